@@ -1,0 +1,1 @@
+"""The mining engine: no graphics, no devices."""

@@ -1,0 +1,1 @@
+"""Mine data by walking through it."""
