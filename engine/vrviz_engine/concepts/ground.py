@@ -1,0 +1,59 @@
+"""A cross table as something to cover with concepts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vrviz_engine.bits import Words
+from vrviz_engine.concepts.concept import Concept
+from vrviz_engine.concepts.optcover import OptCover
+from vrviz_engine.concepts.survey import Survey, survey
+from vrviz_engine.concepts.table import extent_of, footprint, index, intent_of
+from vrviz_engine.context import Context
+from vrviz_engine.errors import CommandError, InputError
+from vrviz_engine.progress import Progress
+from vrviz_engine.session.boxes import Box, Footprint, Strategy
+from vrviz_engine.settings import Settings
+
+
+class ConceptGround:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.axes = context.axes
+        self.table = index(context)
+        self.addresses = self.table.addresses
+        #: Per attribute, whether every object has it. Those say nothing about any concept.
+        self.universal = self.table.supports == len(context.objects)
+        self._survey: Survey | None = None
+
+    def footprint(self, box: Box) -> Footprint:
+        extent, intent = box.sets
+        return footprint(self.table, extent, intent)
+
+    def close(self, attributes: Sequence[int]) -> Concept:
+        names = self.context.attributes
+        if not len(attributes):
+            raise CommandError("Choose at least one attribute to propose a concept.")
+        if not all(0 <= m < len(names) for m in attributes):
+            raise CommandError(f"Attribute positions run from 0 to {len(names) - 1}.")
+        extent = extent_of(self.table, np.array(attributes, np.int32))
+        if not extent.size:
+            listed = ", ".join(names[m] for m in attributes)
+            raise CommandError(f"No object has all of these: {listed}.")
+        return Concept(self.table, intent_of(self.table, extent), extent.size)
+
+    def box(self, sets: Sequence[Sequence[int]]) -> Concept:
+        try:
+            concept = self.close(sets[1]) if len(sets) == 2 else None
+        except CommandError:
+            concept = None
+        if concept is None or not all(map(np.array_equal, concept.sets, sets)):
+            raise InputError("these objects and attributes are not a concept of the table")
+        return concept
+
+    def strategy(self, settings: Settings, uncovered: Words, progress: Progress) -> Strategy:
+        if self._survey is None:
+            self._survey = survey(self.table, progress)
+        return OptCover(self.table, self._survey, settings, uncovered)

@@ -1,0 +1,139 @@
+"""OPTCOVER (Mouakher and Ben Yahia): for each uncovered couple, its most pertinent concept."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cmp_to_key
+
+import numpy as np
+
+from vrviz_engine.bits import ONE, Words, kernel
+from vrviz_engine.concepts.concept import Concept, measure_set
+from vrviz_engine.concepts.search import compare, search
+from vrviz_engine.concepts.survey import Survey
+from vrviz_engine.concepts.table import Table, footprint
+from vrviz_engine.context import Indices
+from vrviz_engine.progress import Progress
+from vrviz_engine.session.boxes import Box, Candidate, Element, Offer
+from vrviz_engine.session.ledger import count_new
+from vrviz_engine.settings import Order, Settings
+
+#: Concepts that the search for a recommendation may visit. A count, so that results repeat.
+BUDGET = 100_000
+#: The same for its rivals, which decide nothing and should not hold up the step.
+RIVALS_BUDGET = 30_000
+
+
+class OptCover:
+    def __init__(self, table: Table, survey: Survey, settings: Settings, uncovered: Words) -> None:
+        self._table, self._uncovered, self._measure = table, uncovered, settings.measure
+        by_support = settings.order is Order.SUPPORT
+        self._order = survey.order if by_support else np.arange(table.items.size, dtype=np.int32)
+        self.threshold = settings.threshold
+        if self.threshold is None and settings.measure.has_threshold:
+            self.threshold = survey.thresholds.get(settings.measure, 1.0)
+        self._unscored = float(
+            0 if self.threshold is None else settings.measure.to_pertinence(self.threshold)
+        )
+        self._code, self._always_scored = settings.measure.code, self.threshold is None
+        self._least = int(settings.min_objects), int(settings.min_attributes)
+        self._scratch = (
+            np.full(table.slots.size, -1, np.int32),
+            np.zeros(table.bits.shape[1], np.uint64),
+        )
+
+    def offer(
+        self,
+        cursor: int,
+        count: int,
+        rejected: frozenset[Box],
+        skipped: frozenset[Element],
+        progress: Progress,
+    ) -> Offer | None:
+        while True:
+            cursor, g, m = _next_couple(
+                self._table, self._uncovered, self._order, cursor, *self._least
+            )
+            if g < 0:
+                return None
+            if (g, m) not in skipped:
+                # The best is always sought alone, so that it cannot depend on `count`.
+                found, proved = self._best(g, m, 1, BUDGET, rejected, progress)
+                if found and count > 1:
+                    rivals, _ = self._best(g, m, count, RIVALS_BUDGET, rejected, progress)
+                    found += [rival for rival in rivals if rival.box != found[0].box][: count - 1]
+                if found:
+                    return Offer((g, m), cursor, tuple(found), proved)
+            cursor += 1
+
+    def _best(
+        self, g: int, m: int, count: int, budget: int, rejected: frozenset[Box], progress: Progress
+    ) -> tuple[list[Candidate], bool]:
+        table = self._table
+        row = table.items[table.starts[g] : table.starts[g + 1]]
+        wanted = count
+        while True:
+            intents, figures, found, proved = search(
+                table,
+                self._uncovered,
+                row,
+                m,
+                self._code,
+                self._unscored,
+                *self._least,
+                wanted,
+                budget,
+                *self._scratch,
+                progress.flag,
+            )
+            progress.check()
+            kept = []
+            for i in range(found):
+                pertinence, new, size, measured = figures[i].tolist()
+                concept = Concept(table, row.compress(intents[i]), int(size))
+                if concept not in rejected:
+                    scored = measured > 1 or self._always_scored
+                    kept.append(Candidate(concept, pertinence, scored, int(new)))
+            if len(kept) >= count or found < wanted:
+                return kept[:count], proved
+            wanted = 2 * wanted - len(kept)
+
+    def rate(self, box: Box) -> Candidate:
+        extent, intent = box.sets
+        new = count_new(self._uncovered, footprint(self._table, extent, intent))
+        score = measure_set(self._table, self._measure, intent, extent.size, new)
+        return Candidate(box, self._unscored if score is None else score, score is not None, new)
+
+    def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        def better(a: Candidate, b: Candidate) -> int:
+            return compare(self._code, b.pertinence, a.pertinence) or b.new - a.new
+
+        by_intent = sorted(candidates, key=lambda candidate: candidate.box.members(1).tolist())
+        return sorted(by_intent, key=cmp_to_key(better))
+
+
+@kernel
+def _next_couple(
+    table: Table,
+    uncovered: Words,
+    order: Indices,
+    cursor: int,
+    min_objects: int,
+    min_attributes: int,
+) -> tuple[int, int, int]:
+    """The first uncovered couple from `cursor` on whose row and column are large enough.
+
+    Returns its place in `order`, its object and its attribute; the last two are -1 at the end.
+    """
+    starts, items, column_starts, _, _, _, _, addresses = table
+    for place in range(cursor, order.size):
+        p = order[place]
+        if uncovered[addresses[p] >> 6] >> np.uint64(addresses[p] & 63) & ONE:
+            g, after, m = 0, starts.size - 1, int(items[p])
+            while g + 1 < after:
+                middle = (g + after) >> 1
+                g, after = (middle, after) if starts[middle] <= p else (g, middle)
+            tall = column_starts[m + 1] - column_starts[m] >= min_objects
+            if tall and starts[g + 1] - starts[g] >= min_attributes:
+                return place, g, m
+    return order.size, -1, -1

@@ -1,0 +1,142 @@
+"""One pass over pairs of attributes: the order of the couples, and the automatic thresholds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vrviz_engine.bits import ONE, Flags, Floats, kernel, popcount
+from vrviz_engine.concepts.table import Table
+from vrviz_engine.context import Indices
+from vrviz_engine.measures import Measure
+from vrviz_engine.progress import Progress
+
+HIGHEST_AUTO_THRESHOLD = 0.5
+_RADIX = 11
+
+
+@dataclass(frozen=True)
+class Survey:
+    #: Couple numbers by decreasing size of their pseudo-concept m' × g'.
+    order: Indices
+    thresholds: dict[Measure, float]
+
+
+def survey(table: Table, progress: Progress) -> Survey:
+    progress.report("Ordering the couples")
+    supports = table.supports
+    sizes = np.empty(table.items.size, np.int32)
+    shares = [measure for measure in Measure if measure.is_share]
+    best = np.zeros((supports.size, len(shares)))
+    _survey_columns(table, sizes, best, progress.flag)
+    progress.check()
+    # Attributes that every object has are left out of measuring, so out of the median too.
+    weights = np.where(supports < table.starts.size - 1, supports, 0)
+    thresholds = {
+        measure: min(HIGHEST_AUTO_THRESHOLD, _weighted_median(best[:, measure.code], weights))
+        for measure in shares
+    }
+    return Survey(_descending(sizes), thresholds)
+
+
+def _weighted_median(values: Floats, weights: np.ndarray) -> float:
+    order = values.argsort()
+    reached = weights[order].cumsum()
+    if not reached.size or not reached[-1]:
+        return HIGHEST_AUTO_THRESHOLD
+    middle = np.searchsorted(reached, [(reached[-1] - 1) // 2, reached[-1] // 2], side="right")
+    return float(values[order[middle]].mean())
+
+
+@kernel
+def _shared_objects(table: Table, m: int, counts: Indices, met: Indices) -> int:
+    """Add to `counts[a]` the objects with both `m` and `a`; list in `met` each such `a`.
+
+    Returns how many were listed. `counts` must be zero on entry.
+    """
+    starts, items, column_starts, holders, _, slots, bits, _ = table
+    size = 0
+    own = slots[m]
+    if own >= 0:
+        # Two frequent columns meet in a few words; the rare ones are walked. That beats
+        # walking m's rows when rare columns hold few couples, as in any dense table.
+        cost = bits.size // 4 + slots.size
+        for a in range(slots.size):
+            cost += 0 if slots[a] >= 0 else column_starts[a + 1] - column_starts[a]
+        if cost < (column_starts[m + 1] - column_starts[m]) * items.size // (starts.size - 1):
+            for a in range(slots.size):
+                count, slot = 0, slots[a]
+                if slot >= 0:
+                    for w in range(bits.shape[1]):
+                        count += popcount(bits[own, w] & bits[slot, w])
+                else:
+                    for place in range(column_starts[a], column_starts[a + 1]):
+                        g = holders[place]
+                        count += popcount((bits[own, g >> 6] >> np.uint64(g & 63)) & ONE)
+                counts[a], met[size] = count, a
+                size += count > 0
+            return size
+    for place in range(column_starts[m], column_starts[m + 1]):
+        g = holders[place]
+        for p in range(np.uint64(starts[g]), np.uint64(starts[g + 1])):
+            other = np.uint32(items[p])
+            met[size] = other
+            size += counts[other] == 0
+            counts[other] += 1
+    return size
+
+
+@kernel
+def _survey_columns(table: Table, sizes: Indices, best: Floats, stop: Flags) -> None:
+    """Fill `sizes` per couple, and `best` with each attribute's best pair value per measure."""
+    starts, items, column_starts, holders, couples, slots, _, _ = table
+    n = starts.size - 1
+    counts, met = np.zeros(slots.size, np.int32), np.empty(slots.size + 1, np.int32)
+    for m in range(slots.size):
+        if stop[0]:
+            return
+        partners = _shared_objects(table, m, counts, met)
+        for place in range(column_starts[m], column_starts[m + 1]):
+            g = holders[place]
+            total = 0
+            for p in range(np.uint64(starts[g]), np.uint64(starts[g + 1])):
+                total += counts[np.uint32(items[p])]
+            sizes[couples[place]] = total
+        own = column_starts[m + 1] - column_starts[m]
+        bond = every = some = mean = 0.0
+        for i in range(partners):
+            a = met[i]
+            both, other = counts[a], column_starts[a + 1] - column_starts[a]
+            counts[a] = 0
+            if a != m and other < n:
+                forward, backward = both / own, both / other
+                bond = max(bond, both / (own + other - both))
+                every = max(every, min(forward, backward))
+                some = max(some, forward, backward)
+                mean = max(mean, (forward + backward) / 2)
+        best[m, 0], best[m, 1], best[m, 2], best[m, 3] = bond, every, some, mean
+
+
+@kernel
+def _descending(keys: Indices) -> Indices:
+    """A stable radix argsort, largest key first; numpy's is several times slower here."""
+    order, spare = np.empty(keys.size, np.int32), np.empty(keys.size, np.int32)
+    largest, mask = 0, (1 << _RADIX) - 1
+    for p in range(keys.size):
+        order[p] = p
+        largest = max(largest, keys[p])
+    shift = 0
+    while largest >> shift:
+        places = np.zeros(mask + 2, np.int32)
+        for key in keys:
+            places[((largest - key) >> shift & mask) + 1] += 1
+        for digit in range(mask):
+            places[digit + 1] += places[digit]
+        for p in order:
+            digit = (largest - keys[p]) >> shift & mask
+            spare[places[digit]] = p
+            places[digit] += 1
+        order, spare = spare, order
+        shift += _RADIX
+    return order

@@ -1,0 +1,78 @@
+"""What a person sets before or during a cover."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeVar
+
+from vrviz_engine.errors import InputError
+from vrviz_engine.measures import Measure
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+class Order(StrEnum):
+    """The order in which OPTCOVER takes couples."""
+
+    SUPPORT = "support"
+    ROWS = "rows"
+
+
+def choose(kind: type[Choice], value: str, name: str) -> Choice:
+    """Turn a name into a member of `kind`, or say which names there are."""
+    try:
+        return kind(value)
+    except ValueError:
+        raise InputError(f"{name} must be one of {', '.join(kind)}, not {value!r}") from None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    measure: Measure = Measure.BOND
+    #: The pertinence of a one-attribute concept; None chooses it from the data.
+    threshold: float | None = None
+    order: Order = Order.SUPPORT
+    min_objects: int = 1
+    min_attributes: int = 1
+    #: Stop once this share of the crosses is covered.
+    coverage: float = 1.0
+    max_concepts: int | None = None
+    #: Leave redundant concepts out of the result.
+    prune: bool = False
+    #: Which triclusters are candidates, besides `min_objects` and `min_attributes`.
+    min_conditions: int = 1
+    min_density: float = 0.0
+    #: Keep only the best of triclusters nearer to each other than this; 0 merges none.
+    merge: float = 0.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "measure", choose(Measure, self.measure, "measure"))
+        object.__setattr__(self, "order", choose(Order, self.order, "order"))
+        self._check_threshold()
+        if not 0 < self.coverage <= 1:
+            raise InputError(
+                f"coverage must be above 0 and at most 1 (0.95 for 95%), not {self.coverage}"
+            )
+        for name in ("min_density", "merge"):
+            if not 0 <= (share := getattr(self, name)) <= 1:
+                raise InputError(f"{name.replace('_', '-')} must be from 0 to 1, not {share}")
+        for name in ("min_objects", "min_attributes", "min_conditions", "max_concepts"):
+            value = getattr(self, name)
+            if value is not None and not (1 <= value < 2**31 and value == int(value)):
+                raise InputError(
+                    f"{name.replace('_', '-')} must be a whole number from 1 to {2**31 - 1:,}, "
+                    f"not {value}"
+                )
+
+    def _check_threshold(self) -> None:
+        value, measure = self.threshold, self.measure
+        if value is None:
+            return
+        if not measure.has_threshold:
+            raise InputError(f"{measure} takes no threshold; leave it out")
+        if measure.is_share and not 0 <= value <= 1:
+            raise InputError(f"the threshold for {measure} must be from 0 to 1, not {value}")
+        if not measure.is_share and not 0 < value < math.inf:
+            raise InputError(f"the threshold for {measure} must be above 0, not {value}")
