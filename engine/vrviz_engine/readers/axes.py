@@ -1,0 +1,31 @@
+"""Turn a column of word codes into an axis: its names in order, and each cell's position."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from vrviz_engine.context import Indices
+from vrviz_engine.readers.cells import JOINT, paced, shown
+from vrviz_engine.readers.job import Job
+from vrviz_engine.readers.names import natural
+
+
+def in_file_order(words: list[str], codes: Indices) -> tuple[list[str], Indices]:
+    first = np.full(len(words), len(codes))
+    np.minimum.at(first, codes, np.arange(len(codes)))
+    order = np.argsort(first, kind="stable")[: np.count_nonzero(first < len(codes))]
+    return _axis(words, order.tolist(), codes)
+
+
+def in_natural_order(words: list[str], codes: Indices, job: Job) -> tuple[list[str], Indices]:
+    used = np.zeros(len(words), bool)
+    used[codes] = True
+    keys = {code: natural(words[code]) for code in paced(np.flatnonzero(used).tolist(), job)}
+    return _axis(words, sorted(keys, key=keys.__getitem__), codes)
+
+
+def _axis(words: list[str], order: list[int], codes: Indices) -> tuple[list[str], Indices]:
+    positions = np.zeros(len(words), np.int32)
+    positions[order] = np.arange(len(order))
+    names = [words[code] for code in order]
+    return [shown(name) if JOINT in name else name for name in names], positions[codes]
