@@ -1,0 +1,83 @@
+"""YAML settings: the shipped file in `configs/`, overridden key by key by the user's own."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import platformdirs
+import yaml
+
+from vrviz import resources
+from vrviz_engine.errors import InputError
+
+Model = TypeVar("Model")
+
+
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
+    """A mapping in a settings file. A misspelt key is an error, not a silent default."""
+
+
+def user_folder() -> Path:
+    """Where a person's own settings and calibrations are kept."""
+    return Path(os.environ.get("VRVIZ_CONFIG") or platformdirs.user_config_path("vrviz", False))
+
+
+def state_folder() -> Path:
+    """Where journals, logs and the list of recent files are kept."""
+    return Path(os.environ.get("VRVIZ_STATE") or platformdirs.user_state_path("vrviz", False))
+
+
+def load(name: str, model: type[Model], *overrides: Path) -> Model:
+    """Read `configs/<name>.yaml`, then the user's file of that name, then each of `overrides`."""
+    own = user_folder() / f"{name}.yaml"
+    shipped = resources.data("configs") / own.name
+    return read([shipped, *([own] if own.exists() else []), *overrides], model)
+
+
+def read(paths: list[Path], model: type[Model]) -> Model:
+    """Lay each file over those before it. Each is checked in turn, so that errors name it."""
+    merged: Any = {}
+    for path in paths:
+        merged = _overlay(merged, _parse(path))
+        try:
+            result = msgspec.convert(merged, model)
+        except msgspec.ValidationError as error:
+            raise InputError(f"{path}: {_in_words(str(error))}") from None
+    return result
+
+
+def _parse(path: Path) -> Any:
+    try:
+        content = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror})") from None
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path}{line}: not valid YAML: {error.problem}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
+    return {} if content is None else content
+
+
+def _overlay(under: Any, over: Any) -> Any:
+    if isinstance(under, dict) and isinstance(over, dict):
+        return under | {key: _overlay(under.get(key), value) for key, value in over.items()}
+    return over
+
+
+def _in_words(message: str) -> str:
+    """Turn msgspec's JSON-flavoured message into one about keys.
+
+    >>> _in_words("Object contains unknown field `hight` - at `$.window`")
+    'window: unknown key `hight`'
+    """
+    cause, _, place = message.partition(" - at ")
+    cause = cause.replace("Object contains unknown field", "unknown key")
+    cause = cause.replace("Object missing required field", "missing key")
+    cause = cause.replace("Invalid enum value", "unknown name").replace("`object`", "keys")
+    cause = cause.replace("`array`", "a list").replace("`str`", "text")
+    place = place.replace("`key` in ", "").strip("`").removeprefix("$").removeprefix(".")
+    return f"{place}: {cause}" if place else cause

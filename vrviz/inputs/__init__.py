@@ -1,0 +1,1 @@
+"""Keyboard, mouse and devices, all turned into the same events."""
