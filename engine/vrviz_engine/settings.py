@@ -20,6 +20,25 @@ class Order(StrEnum):
     ROWS = "rows"
 
 
+class Method(StrEnum):
+    """The strategy that offers a table's concepts."""
+
+    OPTCOVER = "optcover"
+    GRECOND = "grecond"
+    MINIMUM = "minimum"
+
+    @property
+    def meaning(self) -> str:
+        return _MEANINGS[self]
+
+
+_MEANINGS = {
+    Method.OPTCOVER: "For each uncovered cross, the concept that the measure rates highest.",
+    Method.GRECOND: "Greedily, a concept that covers many uncovered crosses.",
+    Method.MINIMUM: "As few concepts as can be found.",
+}
+
+
 def choose(kind: type[Choice], value: str, name: str) -> Choice:
     """Turn a name into a member of `kind`, or say which names there are."""
     try:
@@ -30,6 +49,7 @@ def choose(kind: type[Choice], value: str, name: str) -> Choice:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
+    strategy: Method = Method.OPTCOVER
     measure: Measure = Measure.BOND
     #: The pertinence of a one-attribute concept; None chooses it from the data.
     threshold: float | None = None
@@ -41,6 +61,10 @@ class Settings:
     max_concepts: int | None = None
     #: Leave redundant concepts out of the result.
     prune: bool = False
+    #: What `minimum` draws its random moves from; the same seed gives the same cover.
+    seed: int = 0
+    #: Seconds that `minimum` may search. With None it stops once it no longer improves.
+    time_limit: float | None = None
     #: Which triclusters are candidates, besides `min_objects` and `min_attributes`.
     min_conditions: int = 1
     min_density: float = 0.0
@@ -48,6 +72,7 @@ class Settings:
     merge: float = 0.0
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "strategy", choose(Method, self.strategy, "strategy"))
         object.__setattr__(self, "measure", choose(Measure, self.measure, "measure"))
         object.__setattr__(self, "order", choose(Order, self.order, "order"))
         self._check_threshold()
@@ -55,6 +80,12 @@ class Settings:
             raise InputError(
                 f"coverage must be above 0 and at most 1 (0.95 for 95%), not {self.coverage}"
             )
+        if not (0 <= self.seed < 2**32 and self.seed == int(self.seed)):
+            raise InputError(
+                f"seed must be a whole number from 0 to {2**32 - 1:,}, not {self.seed}"
+            )
+        if self.time_limit is not None and not 0 < self.time_limit < math.inf:
+            raise InputError(f"time-limit must be some seconds above 0, not {self.time_limit}")
         for name in ("min_density", "merge"):
             if not 0 <= (share := getattr(self, name)) <= 1:
                 raise InputError(f"{name.replace('_', '-')} must be from 0 to 1, not {share}")
