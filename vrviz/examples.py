@@ -38,6 +38,24 @@ EXAMPLES = {
         "Mouakher and Ben Yahia",
         _FOLDER / "paper.cxt",
     ),
+    "nations": Example(
+        "Nations",
+        "Triples: 55 kinds of relation among 14 nations",
+        "R. J. Rummel's Dimensionality of Nations project, as PyKEEN ships it (MIT)",
+        _FOLDER / "nations.tsv",
+    ),
+    "sample": Example(
+        "The tricluster paper's sample",
+        "Triples: the 11 bookmarks on which triclusters are explained",
+        "Kashnitsky",
+        _FOLDER / "sample.tsv",
+    ),
+    "folksonomy": Example(
+        "Synthetic folksonomy",
+        "Triples: 20 made-up users put 20 tags on 200 pages, in five planted groups",
+        "Synthetic, generated for vrviz (MIT)",
+        _FOLDER / "folksonomy.tsv",
+    ),
 }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 
 import numpy as np
@@ -15,6 +16,7 @@ from vrviz_engine.readers.sample import Sample
 from vrviz_engine.readers.values import Kind
 
 IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id)|.*[a-z](Id|ID)")
+_ACTOR = re.compile(r"(user|object|subject|head)s?[ _]?(id|name)?", re.IGNORECASE)
 _REMEDIES = {
     "table": "--layout table (a row is an object, a column a property)",
     "baskets": "--layout baskets (a row lists an object's items)",
@@ -142,6 +144,8 @@ def _rectangle(
         elif sample.cells.counts[sample.codes[0]].max() > 1:
             return ["baskets"] if sample.repeating_rows < 0.05 else ["table", "baskets"]
     keyed = sample.variety(0, int(bool(header))) < 0.8 and not sample.below(Kind.MARK)[0]
+    if keyed and sample.width == 3 and not numeric[2] and _are_triples(sample, bool(header)):
+        return ["triples"]
     if keyed and header and IDENTIFIER.fullmatch(sample.first[0]):
         return ["pairs", "triples", "table"]
     if keyed and sample.width == 3 and not decimals and not sample.below(Kind.MARK).any():
@@ -152,6 +156,22 @@ def _rectangle(
             return ["triples"]
         return ["triples", "pairs", "table"] if numeric[2] else ["triples", "table"]
     return ["table"]
+
+
+def _are_triples(sample: Sample, header: bool) -> bool:
+    """Three columns, called what triples are called or with too few repeats for a table."""
+    if not sample.filled.all() or sample.below(Kind.MARK).any():
+        return False
+    if header and _ACTOR.fullmatch(sample.first[0]):
+        return True
+    rows = sample.codes[1:]
+    tallies = [np.unique(column, return_counts=True)[1] for column in rows.T]
+    # Among the objects of a table, two are alike now and then; a relation lists each once.
+    alike = math.prod((tally * (tally - 1)).sum() / len(rows) ** 2 for tally in tallies)
+    expected = alike * len(rows) ** 2 / 2
+    repeats = len(rows) - len(np.unique(rows, axis=0))
+    # A small, full grid is a designed experiment.
+    return bool(not repeats and expected > 10 and len(rows) < math.prod(map(len, tallies)) * 0.8)
 
 
 def _refuse_marked_padding(sample: Sample, job: Job) -> None:

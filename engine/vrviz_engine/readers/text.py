@@ -9,8 +9,6 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-import chardet
-
 from vrviz_engine.readers import limits
 from vrviz_engine.readers.job import Job
 
@@ -49,10 +47,7 @@ def load(path: Path, job: Job) -> bytes:
 def decode(data: bytes, job: Job) -> str:
     """The text of `data`, with every line ending in \\n."""
     job.progress.report("Decoding")
-    encoding = (
-        job.options.encoding
-        or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-    )
+    encoding = job.options.encoding or _detect(data)
     remedy = "Name its encoding with --encoding, such as cp1252, or save it as UTF-8"
     if encoding is None:
         raise job.refusal("it is neither plain text nor a format that vrviz reads", remedy)
@@ -66,6 +61,14 @@ def decode(data: bytes, job: Job) -> str:
     name = codecs.lookup(encoding).name
     job.encoding = "utf-8" if name in ("ascii", "utf-8-sig") else name
     return io.IncrementalNewlineDecoder(None, True).decode(text, True).lstrip("\ufeff")
+
+
+def _detect(data: bytes) -> str | None:
+    if data.isascii() and b"\0" not in data:
+        return "ascii"  # The detector takes longer to load than most files take to read.
+    import chardet
+
+    return chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
 
 
 def blocks_of(text: str, job: Job) -> Iterator[str]:
