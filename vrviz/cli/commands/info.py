@@ -1,0 +1,51 @@
+"""`vrviz info`: how a file is read."""
+
+from __future__ import annotations
+
+import math
+
+from vrviz.cli.options import File, Output, Reading
+from vrviz.cli.output import Column
+from vrviz.cli.registry import command
+from vrviz.cli.work import open_file, working
+
+_FIRST = 12
+
+
+@command
+def info(file: File, reading: Reading, output: Output) -> None:
+    """Show how a file is read: its objects, attributes and crosses."""
+    from vrviz.api.opening import AXES
+
+    with working() as progress:
+        dataset = open_file(file, reading, progress=progress).dataset
+    context = dataset.context
+    axes = dict(zip(AXES, context.axes, strict=False))
+    density = context.incidences / math.prod(map(len, context.axes))
+    if output.json:
+        output.print(
+            {
+                "layout": dataset.reading.layout,
+                **{axis: list(names[: output.limit]) for axis, names in axes.items()},
+                "shape": [len(names) for names in context.axes],
+                "incidences": context.incidences,
+                "density": density,
+                "reading": dataset.reading.summary,
+            }
+        )
+        return
+    first = _FIRST if output.limit is None else output.limit
+    lines = [
+        f"{len(names):,} {axis}: {', '.join([*names[:first], *['…'] * (len(names) > first)])}"
+        for axis, names in axes.items()
+    ]
+    unit = "triples" if len(axes) == 3 else "crosses"
+    lines.append(f"{context.incidences:,} {unit}, {100 * density:.3g}% of all cells")
+    uses = dataset.reading.columns
+    output.print(
+        {},
+        rows=({"column": use.name, "read as": str(use)} for use in uses),
+        columns=[Column(title, title) for title in ("column", "read as")],
+        count=len(uses),
+        summary="\n".join(lines),
+    )

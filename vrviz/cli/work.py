@@ -1,0 +1,73 @@
+"""Open FILE, and show how long work is going."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from vrviz.cli.output import ERASE_LINE, note, plain
+
+if TYPE_CHECKING:
+    from vrviz_engine.exploration import Exploration
+    from vrviz_engine.progress import Progress
+    from vrviz_engine.readers import ReadOptions
+
+_PATIENCE = 0.7
+_BAR = 24
+
+
+@contextmanager
+def working(partial: bool = False) -> Iterator[Progress]:
+    """A `Progress` that a terminal shows and Ctrl-C cancels. Print results after the block.
+
+    Cancelling ends the command, unless `partial`: then work that returns what it has found so
+    far lets the command go on to print it.
+    """
+    from vrviz.api.interrupts import interruptible
+
+    start, shown = time.monotonic(), sys.stderr.isatty()
+
+    def draw(progress: Progress) -> None:
+        if (seconds := time.monotonic() - start) > _PATIENCE:
+            sys.stderr.write(ERASE_LINE + _line(progress, seconds))
+            sys.stderr.flush()
+
+    try:
+        with interruptible(draw if shown else None) as progress:
+            yield progress
+            if not partial:
+                progress.check()
+    finally:
+        sys.stderr.write(ERASE_LINE * shown)
+
+
+def _line(progress: Progress, seconds: float) -> str:
+    if progress.flag[0]:
+        return "Stopping; press Ctrl-C again to stop at once"
+    bar = ""
+    if (fraction := progress.fraction) is not None:
+        done = round(fraction * _BAR)
+        bar = f" {'━' * done}{'·' * (_BAR - done)} {fraction:4.0%}"
+    return f"{plain(progress.stage or 'Starting')[:40]}{bar}  {seconds:.0f} s"
+
+
+def open_file(
+    file: str,
+    reading: ReadOptions,
+    settings: Mapping[str, Any] | None = None,
+    plane: str | None = None,
+    progress: Progress | None = None,
+) -> Exploration:
+    """Open an example, a data file or a saved exploration, and say how it was read.
+
+    The `settings` that were given replace a saved exploration's own, from where it stands.
+    """
+    from vrviz.api.opening import open_source, steer
+
+    exploration = open_source(file, reading, progress)
+    note(f"{file}: {exploration.dataset.reading.summary}")
+    steer(exploration, settings or {}, plane)
+    return exploration
