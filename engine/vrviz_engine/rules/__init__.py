@@ -1,0 +1,18 @@
+"""Association rules among the attributes of concepts."""
+
+from vrviz_engine.rules.basis import basis
+from vrviz_engine.rules.mining import rules_of
+from vrviz_engine.rules.rule import FIGURES, Rule, RuleFilter, Rules, breakers
+from vrviz_engine.rules.sources import rule_source, rule_sources
+
+__all__ = [
+    "FIGURES",
+    "Rule",
+    "RuleFilter",
+    "Rules",
+    "basis",
+    "breakers",
+    "rule_source",
+    "rule_sources",
+    "rules_of",
+]
