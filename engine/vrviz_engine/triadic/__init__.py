@@ -1,0 +1,1 @@
+"""Biclusters, triclusters and triconcepts, their map, and what is learnt from them."""

@@ -1,0 +1,142 @@
+"""A pool of distinct sets on one axis. Boxes name their sets by number, and so share them."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from vrviz_engine.bits import Words, kernel
+from vrviz_engine.context import Indices, Offsets
+
+#: An odd constant whose multiples spread small numbers over a word's high bits.
+SPREAD = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Lists(NamedTuple):
+    """List `i` is `items[starts[i]:starts[i + 1]]`."""
+
+    starts: Offsets
+    items: Indices
+
+
+class Sets:
+    """Distinct, non-empty, ascending lists of positions on an axis of `width` names."""
+
+    def __init__(self, lists: Lists, width: int) -> None:
+        self.lists, self.width = lists, width
+        self.sizes = np.diff(lists.starts)
+        self._packed: dict[int, bytes] = {}
+
+    def __len__(self) -> int:
+        return self.sizes.size
+
+    def packed(self, number: int) -> bytes:
+        """One set, as the same `bytes` for every box that has it."""
+        packed = self._packed.get(number)
+        if packed is None:
+            starts, items = self.lists
+            packed = self._packed[number] = items[starts[number] : starts[number + 1]].tobytes()
+        return packed
+
+    @cached_property
+    def owners(self) -> Indices:
+        """The set that each entry of `lists.items` belongs to."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
+
+    @cached_property
+    def holders(self) -> Lists:
+        """For each position, the sets that hold it."""
+        return group(self.lists.items, self.width, self.owners)
+
+    def overlaps(self, members: Indices) -> Indices:
+        """How many of `members` each set holds."""
+        counts = np.zeros(len(self), np.int32)
+        _tally(*self.holders, np.array(members, np.int32), counts)
+        return counts
+
+    def totals(self, values: Offsets) -> Offsets:
+        """For each set, the sum of one value for each of its positions."""
+        sums = np.append(0, values[self.lists.items].cumsum())
+        return np.diff(sums[self.lists.starts])
+
+
+def group(keys: Indices, width: int, values: Indices | None = None) -> Lists:
+    """For each key below `width`, the `values` (or places) that have it, in their given order.
+
+    >>> group(np.array([2, 0, 2], np.int32), 3)
+    Lists(starts=array([0, 1, 1, 3]), items=array([1, 0, 2], dtype=int32))
+    """
+    values = np.arange(keys.size, dtype=np.int32) if values is None else values
+    lists = Lists(np.zeros(width + 2, np.int64), np.empty(keys.size, np.int32))
+    _deal(np.ascontiguousarray(keys), values, *lists)
+    return Lists(lists.starts[:-1], lists.items)
+
+
+def distinct(lists: Lists) -> tuple[Lists, Indices]:
+    """Each different list once, in order of first appearance, and the number each was given."""
+    count = lists.starts.size - 1
+    found = Lists(np.zeros(count + 1, np.int64), np.empty(lists.items.size, np.int32))
+    numbers = np.empty(count, np.int32)
+    slots = np.zeros(1 << (2 * count).bit_length(), np.uint64)
+    count = _intern(*lists, slots, *found, numbers)
+    return Lists(
+        found.starts[: count + 1].copy(), found.items[: found.starts[count]].copy()
+    ), numbers
+
+
+@kernel
+def _deal(keys: Indices, values: Indices, starts: Offsets, items: Indices) -> None:
+    # Counts go two places late, so that dealing moves each start into its own place.
+    for key in keys:
+        starts[key + 2] += 1
+    for key in range(2, starts.size):
+        starts[key] += starts[key - 1]
+    for i in range(keys.size):
+        items[starts[keys[i] + 1]] = values[i]
+        starts[keys[i] + 1] += 1
+
+
+@kernel
+def _tally(starts: Offsets, items: Indices, chosen: Indices, counts: Indices) -> None:
+    for i in chosen:
+        for p in range(starts[i], starts[i + 1]):
+            counts[items[p]] += 1
+
+
+@kernel
+def _intern(
+    starts: Offsets,
+    items: Indices,
+    slots: Words,
+    new_starts: Offsets,
+    new_items: Indices,
+    numbers: Indices,
+) -> int:
+    """A slot holds half a hash above a list's number plus one. Equal hashes decide nothing."""
+    count, half = 0, np.uint64(32)
+    for i in range(numbers.size):
+        start, size = starts[i], starts[i + 1] - starts[i]
+        code = np.uint64(size)
+        for p in range(start, start + size):
+            code = ((code ^ code >> half) * SPREAD + np.uint64(items[p])) * SPREAD
+        slot, number = np.int64(code >> half) & (slots.size - 1), -1
+        while slots[slot] and number < 0:
+            if slots[slot] >> half == code >> half:
+                other = np.int64(slots[slot] << half >> half) - 1
+                same = new_starts[other + 1] - new_starts[other] == size
+                for p in range(size if same else 0):
+                    same &= items[start + p] == new_items[new_starts[other] + p]
+                if same:
+                    number = other
+            slot = (slot + 1) & (slots.size - 1)
+        if number < 0:
+            number = count
+            count += 1
+            slots[slot] = code >> half << half | np.uint64(count)
+            for p in range(size):
+                new_items[new_starts[number] + p] = items[start + p]
+            new_starts[count] = new_starts[number] + size
+        numbers[i] = number
+    return count
