@@ -1,0 +1,1 @@
+"""Gloves, which tell how far each finger is bent and nothing of where the hand is."""

@@ -1,0 +1,1 @@
+"""The Wii Remote (RVL-CNT-01 and -TR) and its Nunchuk."""
