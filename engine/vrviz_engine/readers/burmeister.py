@@ -1,4 +1,4 @@
-"""Burmeister's context format (.cxt): B, a title, two counts, the names, then rows of X and dots."""
+"""Burmeister's context format (.cxt): B, a title, two counts, the names, then rows of X and ."""
 
 from __future__ import annotations
 

@@ -75,7 +75,8 @@ class Cells:
             return self.widths
         places = np.arange(1, len(self.codes) + 1, dtype=np.int32)
         last = np.append(np.int32(0), np.maximum.accumulate(places * (self.codes != EMPTY)))
-        return np.maximum(last[self.starts[1:]] - self.starts[:-1], 0)
+        extents: Offsets = np.maximum(last[self.starts[1:]] - self.starts[:-1], 0)
+        return extents
 
     @cached_property
     def counts(self) -> NDArray[np.intp]:

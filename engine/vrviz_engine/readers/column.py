@@ -34,7 +34,8 @@ class Column:
         else:
             codes = np.ascontiguousarray(codes)
             present = np.bincount(codes) > 0
-            used, own = np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[codes]
+            used = np.flatnonzero(present).astype(np.int32)
+            own = (np.cumsum(present) - 1)[codes]
         return cls(name, [words[code] for code in used.tolist()], own.astype(np.int32), lines)
 
     @cached_property

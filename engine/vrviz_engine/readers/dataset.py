@@ -9,9 +9,18 @@ from vrviz_engine.context import Context, TriadicContext
 from vrviz_engine.readers.options import ReadOptions
 
 Role = Literal[
-    "names", "yes/no", "values", "cut", "split", "quantity", "dropped",
-    "objects", "attributes", "conditions", "items",
-]  # fmt: skip
+    "names",
+    "yes/no",
+    "values",
+    "cut",
+    "split",
+    "quantity",
+    "dropped",
+    "objects",
+    "attributes",
+    "conditions",
+    "items",
+]
 
 
 @dataclass(frozen=True)

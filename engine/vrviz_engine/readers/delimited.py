@@ -19,6 +19,8 @@ _COMMENTS = re.compile(r"(?:\n*(?:[#%]+(?: [^\n]*)?|@(?:ITEM=|CONVERTED_FROM)[^\
 
 
 def split_text(text: str, suffix: str, job: Job) -> Cells:
+    if text.startswith("```"):  # Pasted from Markdown.
+        text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
     comments = _COMMENTS.match(text)

@@ -80,7 +80,7 @@ def rectangle(cells: Cells, header: bool, job: Job) -> Grid:
         if even
         else body.padded(np.arange(len(body)), width)
     )
-    used = codes.any(axis=0)
+    used = np.asarray(codes.any(axis=0))
     places = [at for at in range(width) if used[at] or (header and names[at])]
     if len(places) < width:
         job.notes.append(f"{plural(width - len(places), 'nameless empty column')} skipped")

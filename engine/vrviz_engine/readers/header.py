@@ -9,7 +9,7 @@ import numpy as np
 
 from vrviz_engine.readers.job import Job
 from vrviz_engine.readers.sample import Sample
-from vrviz_engine.readers.values import Kind
+from vrviz_engine.readers.values import Kind, style_of
 
 _SERIAL = re.compile(r"([^0-9]*)([0-9]{1,18})")
 _BASKET_WORD = re.compile(
@@ -83,6 +83,11 @@ def table_header(sample: Sample) -> bool | None:
         return True  # Numbered attributes, or years.
     odd = ((marks | numeric) & (kinds == Kind.TEXT)) | (marks & is_number & (kinds != Kind.MARK))
     odd |= numeric & (kinds == Kind.MARK) & ~is_number
+    for column in np.flatnonzero(marks & (kinds == Kind.MARK) & ~sample.recurs).tolist():
+        # Over noughts and ones, x is a name.
+        codes = np.unique(sample.codes[1:, column][sample.filled[1:, column]])
+        styles = {style_of(sample.cells.words[code]) for code in codes.tolist()}
+        odd[column] |= bool(styles) and style_of(first[column]) not in styles
     crosses = marks & (kinds == Kind.MARK) & ~odd
     usual = sample.recurs | (numeric & is_number) | (crosses & is_number)
     odd &= ~sample.recurs

@@ -10,7 +10,7 @@ from vrviz_engine.context import Context, TriadicContext
 from vrviz_engine.errors import InputError, VrvizError
 from vrviz_engine.progress import Progress
 from vrviz_engine.readers.dataset import ColumnUse, Dataset, Reading
-from vrviz_engine.readers.names import distinct, listed, plural
+from vrviz_engine.readers.names import clean, distinct, listed, lookalikes, plural, quoted
 from vrviz_engine.readers.options import Layout, ReadOptions
 
 SHOWN_ROWS = 30
@@ -85,12 +85,14 @@ class Job:
         parts = [f"{layout}, {shape}, {count}", *self._form(), *self._columns(), *self.notes]
         if self.repeats:
             parts.append(f"{plural(self.repeats, 'repeat')} counted once")
-        summary = " ".join("; ".join(parts).split())
-        reading = Reading(
-            layout, summary, self.header, self.encoding, self.separator, self.sheet,
-            tuple(self.uses), self.repeats,
-        )  # fmt: skip
-        return Dataset(name, context, self.options, reading)
+        if alike := [pair for axis in context.axes[1:] for pair in lookalikes(axis)]:
+            pairs = (f"{quoted(one)} / {quoted(other)}" for one, other in alike)
+            parts.append(f"alike but kept apart: {listed(pairs, 2)}")
+        words = " ".join("; ".join(parts).split())
+        summary = "".join(c if c.isprintable() else repr(c)[1:-1] for c in words)
+        form = self.header, self.encoding, self.separator, self.sheet
+        reading = Reading(layout, summary, *form, tuple(self.uses), self.repeats)
+        return Dataset(clean(name), context, self.options, reading)
 
     def _form(self) -> list[str]:
         parts = []

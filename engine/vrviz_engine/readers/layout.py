@@ -7,21 +7,25 @@ import re
 
 import numpy as np
 
-from vrviz_engine.errors import InputError
+from vrviz_engine.readers.grid import Headings
 from vrviz_engine.readers.header import basket_header, stated_header, table_header, tuple_header
 from vrviz_engine.readers.job import Job
 from vrviz_engine.readers.names import quoted
 from vrviz_engine.readers.options import Layout
 from vrviz_engine.readers.sample import Sample
-from vrviz_engine.readers.values import Kind
+from vrviz_engine.readers.values import MOST_VALUES, Kind
 
 IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id)|.*[a-z](Id|ID)")
 _ACTOR = re.compile(r"(user|object|subject|head)s?[ _]?(id|name)?", re.IGNORECASE)
+_SALE = re.compile(
+    r"(order|invoice|transaction|basket|cart|receipt|customer|member)[ _]?(no|nr|number)?\.?",
+    re.IGNORECASE,
+)
 _REMEDIES = {
     "table": "--layout table (a row is an object, a column a property)",
     "baskets": "--layout baskets (a row lists an object's items)",
     "pairs": "--layout pairs --columns 1,2 (a row is an object and one attribute)",
-    "triples": "--layout triples (a row is an object, an attribute and a condition)",
+    "triples": "--layout triples --columns 1,2,3 (an object, an attribute and a condition)",
 }
 
 
@@ -34,23 +38,23 @@ def choose_layout(sample: Sample, fimi: bool, job: Job) -> Layout:
         return "table"
     if options.columns:
         long: dict[int, Layout] = {2: "pairs", 3: "triples"}
-        return "table" if options.names else long.get(len(options.columns), "table")
+        first = Headings(sample.first, (sample.places + 1).tolist()).place_of(options.columns[0])
+        # Yes and no are not the names of objects.
+        if options.names or (first is not None and sample.is_yes_no(first)):
+            return "table"
+        return long.get(len(options.columns), "table")
     if options.quantities:
         itemised = sample.width == 3 and sample.below(Kind.TEXT)[1] and sample.variety(0, 1) < 1
         return "pairs" if itemised else "table"
     layouts = _candidates(sample, fimi, job)
     if options.names or options.drop:
-        layouts = [each for each in layouts if each in ("table", "baskets")][:1] or ["table"]
+        return "baskets" if layouts[0] == "baskets" else "table"
     if len(layouts) > 1:
-        raise _ambiguous(layouts, job)
+        raise job.refusal(
+            f"the layout is ambiguous: it could be {' or '.join(layouts)}",
+            "Give " + " or ".join(_REMEDIES[layout] for layout in layouts),
+        )
     return layouts[0]
-
-
-def _ambiguous(layouts: list[Layout], job: Job) -> InputError:
-    return job.refusal(
-        f"the layout is ambiguous: it could be {' or '.join(layouts)}",
-        "Give " + " or ".join(_REMEDIES[layout] for layout in layouts),
-    )
 
 
 def _candidates(sample: Sample, fimi: bool, job: Job) -> list[Layout]:
@@ -58,10 +62,10 @@ def _candidates(sample: Sample, fimi: bool, job: Job) -> list[Layout]:
     width = int(cells.extents.max())
     tally = np.bincount(np.minimum(cells.widths, width))
     usual = len(tally) - 1 - int(tally[::-1].argmax())
-    share = tally[usual] / len(cells)
+    share = int(tally[usual]) / len(cells)
     ragged = tally[width] < len(cells)
     body = sample.kinds[min(1, len(cells) - 1) :, 1:]
-    marks = np.count_nonzero(body == Kind.MARK) / max(np.count_nonzero(body > Kind.MISSING), 1)
+    marks = int((body == Kind.MARK).sum()) / max(int((body > Kind.MISSING).sum()), 1)
     stated = stated_header(sample, job)
     whole = all(cells.words[code].isdecimal() for code in np.unique(sample.codes).tolist() if code)
 
@@ -97,12 +101,16 @@ def _candidates(sample: Sample, fimi: bool, job: Job) -> list[Layout]:
 
 def _two_columns(sample: Sample, stated: bool | None) -> list[Layout]:
     header = tuple_header(sample) if stated is None else stated
-    marks = sample.below(Kind.MARK) | ~sample.filled[1:].any(axis=0)
-    if marks.all() or (marks[1] and not sample.first_is_numbers):
+    variety = sample.variety(0, int(header))
+    answers = [sample.is_yes_no(column) for column in (0, 1)]
+    ticked = answers[1] and (sample.kinds[1:, 1] == Kind.EMPTY).any()
+    if all(answers) or ticked or (answers[1] and variety >= 0.8 and not sample.first_is_numbers):
         return ["table"]
-    if (sample.kinds[1:] == Kind.DECIMAL).any() and sample.below(*list(Kind)[: Kind.TEXT]).any():
-        return ["table"]
-    if sample.variety(0, int(header)) < 1:
+    decimals = (sample.kinds[1:] == Kind.DECIMAL).any(axis=0)
+    for column in np.flatnonzero(decimals & sample.below(Kind.MARK, Kind.INTEGER, Kind.DECIMAL)):
+        if variety >= 0.8 or len(np.unique(sample.codes[:, column])) > MOST_VALUES:
+            return ["table"]  # Measurements.
+    if variety < 1:
         return ["pairs"]
     return ["baskets"] if sample.wandering > 0.3 and not header else ["table"]
 
@@ -134,28 +142,29 @@ def _rectangle(
         values = np.vectorize(lambda code: float(sample.cells.words[code]))(sample.codes)
         if (np.diff(values, axis=1) > 0).all() and sample.width > 3:
             return ["baskets"]
-    if listlike and not mixed and not stated and sample.wandering > 0.3:
-        if numeric.all() and not sample.first_is_numbers:
-            pass
-        elif whole and sample.width == 3 and sample.variety(0) < 1:
-            return ["triples", "baskets", "table"]
-        elif whole:
-            return ["table", "baskets"]
-        elif sample.cells.counts[sample.codes[0]].max() > 1:
+    headed = stated or (numeric.all() and not sample.first_is_numbers)
+    if listlike and not mixed and not headed and sample.wandering > 0.3:
+        if whole:
+            return (
+                ["triples", "baskets", "table"] if sample.variety(0) < 1 else ["table", "baskets"]
+            )
+        if sample.cells.counts[sample.codes[0]].max() > 1:
             return ["baskets"] if sample.repeating_rows < 0.05 else ["table", "baskets"]
-    keyed = sample.variety(0, int(bool(header))) < 0.8 and not sample.below(Kind.MARK)[0]
-    if keyed and sample.width == 3 and not numeric[2] and _are_triples(sample, bool(header)):
+    if sample.variety(0, int(bool(header))) >= 0.8 or sample.below(Kind.MARK)[0]:
+        return ["table"]
+    # The first column repeats, so a row may be a cross and not an object.
+    if sample.width == 3 and not numeric[2] and _are_triples(sample, bool(header)):
         return ["triples"]
-    if keyed and header and IDENTIFIER.fullmatch(sample.first[0]):
+    if header and any(key.fullmatch(sample.first[0]) for key in (IDENTIFIER, _ACTOR, _SALE)):
         return ["pairs", "triples", "table"]
-    if keyed and sample.width == 3 and not decimals and not sample.below(Kind.MARK).any():
-        once = len(np.unique(sample.codes, axis=0)) / len(sample.codes)
-        if once < 0.5:
-            return ["table"]
-        if not tuple_header(sample) and not numeric.any() and filled.all() and once >= 0.9:
-            return ["triples"]
-        return ["triples", "pairs", "table"] if numeric[2] else ["triples", "table"]
-    return ["table"]
+    if sample.width > 3 or decimals or sample.below(Kind.MARK).any():
+        return ["table"]
+    once = len(np.unique(sample.codes, axis=0)) / len(sample.codes)
+    if once < 0.5:
+        return ["table"]
+    if not tuple_header(sample) and not numeric.any() and filled.all() and once >= 0.9:
+        return ["triples"]
+    return ["triples", "pairs", "table"] if numeric[2] else ["triples", "table"]
 
 
 def _are_triples(sample: Sample, header: bool) -> bool:

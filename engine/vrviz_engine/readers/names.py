@@ -12,6 +12,8 @@ _DIGITS = re.compile(r"([0-9]+)")
 def clean(text: str) -> str:
     """Remove differences that nobody can see: outer blanks, and how an accent is stored."""
     if not text.isascii():
+        # Half a surrogate pair, from a Python caller, could be neither shown nor saved.
+        text = text.encode(errors="backslashreplace").decode()
         text = unicodedata.normalize("NFC", text).replace("\xa0", " ").strip("\ufeff\u200b")
     return text.strip("\0\x1a").strip()
 
@@ -51,6 +53,21 @@ def distinct(names: Sequence[str]) -> tuple[list[str], int]:
             result[place] = f"{name} ({number})"
         last[name] = number
     return result, repeats
+
+
+def lookalikes(names: Iterable[str]) -> list[tuple[str, str]]:
+    """Pairs of names that may be one name typed twice.
+
+    >>> lookalikes(["Tea", "jam", "tea", "jam.", "a", "A"])
+    [('Tea', 'tea'), ('jam', 'jam.')]
+    """
+    first: dict[str, str] = {}
+    pairs = []
+    for name in names:
+        key = unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
+        if len(key) > 1 and (earlier := first.setdefault(key, name)) != name:
+            pairs.append((earlier, name))
+    return pairs
 
 
 def quoted(text: str) -> str:

@@ -50,7 +50,7 @@ def preview(
         tuple(map(fitted, job.first_rows)),
         fitted([str(use) for use in job.uses]),
         job.sheets,
-        job.layout or (dataset and "table"),
+        job.layout or ("table" if dataset else None),
         dataset,
         refusal,
     )

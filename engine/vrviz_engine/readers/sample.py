@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from vrviz_engine.context import Indices
 from vrviz_engine.readers.cells import EMPTY, Cells, Mask
 from vrviz_engine.readers.job import Job
-from vrviz_engine.readers.values import Kind, kind_of
+from vrviz_engine.readers.values import Kind, answers, kind_of
 
 _ROWS = 1000
 _CELLS = 200_000
@@ -72,6 +72,12 @@ class Sample:
         filled = self.filled[1:]
         fitting = np.isin(self.kinds[1:], kinds) | ~filled
         return np.logical_and(fitting.all(axis=0), filled.any(axis=0))
+
+    def is_yes_no(self, column: int) -> bool:
+        """Whether a column has only yes, no or nothing under the first row."""
+        codes = np.unique(self.codes[1:, column])
+        marks = answers([self.cells.words[code] for code in codes.tolist() if code])
+        return marks is not None and set(marks.values()) != {None}
 
     @cached_property
     def repeating_rows(self) -> float:

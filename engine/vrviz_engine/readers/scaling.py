@@ -18,8 +18,8 @@ from vrviz_engine.readers.column import Column
 from vrviz_engine.readers.dataset import ColumnUse, Role
 from vrviz_engine.readers.job import Job
 from vrviz_engine.readers.names import clean, natural, quoted
+from vrviz_engine.readers.values import MOST_VALUES
 
-MOST_VALUES = 12
 _PYTHON_LIST = re.compile(r"[\[({](.*)[\])}]", re.DOTALL)
 
 
@@ -177,7 +177,8 @@ def _numbers(
     if point is not None and comma is not None:
         # Every mark has three digits after it, as in 1,234. The separator shows the custom.
         has_comma = "," in marked[0]
-        if len(marked) < len(texts) and job.separator in ((";", "\t", "|", " ", None) if has_comma else (";",)):  # fmt: skip
+        doubtful = job.separator != "," if has_comma else job.separator == ";"
+        if doubtful and len(marked) < len(texts):
             word = words[texts.index(marked[0])]
             raise job.refusal(
                 f"{quoted(word)} in {quoted(column.name)} could have a decimal or a thousands mark",

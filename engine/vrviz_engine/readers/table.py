@@ -20,6 +20,7 @@ from vrviz_engine.readers.layout import IDENTIFIER
 from vrviz_engine.readers.names import counted, plural, quoted
 from vrviz_engine.readers.scaling import Scale
 
+_NAMES = re.compile(r"|names?|objects?", re.IGNORECASE)
 _NAMING = re.compile(r"|#|names?|objects?|index|no\.?|nr\.?|unnamed: 0", re.IGNORECASE)
 
 
@@ -35,7 +36,10 @@ def read_table(
     if options.names is not None and options.names.lower() != "none":
         naming = headings.find(options.names, "names", job)
     elif options.names is None and objects is None:
-        naming = _naming(columns, [at for at in places if at not in cuts and at not in splits], job)
+        free = [at for at in places if at not in cuts and at not in splits]
+        # --columns chooses attributes: the objects keep their names.
+        passed_over = bool(options.columns) and 0 not in places and not options.drop
+        naming = _naming(columns, [0] * passed_over + free, job)
         if naming and _is_counter(columns[0]) and places[0] == 0 and 0 not in cuts:
             places.remove(0)
     places = [place for place in places if place != naming]
@@ -137,6 +141,8 @@ def _naming(columns: Sequence[Column], places: list[int], job: Job) -> int | Non
         return None
     height = len(columns[0].lines)
     plain = {at for at in places if scaling.is_yes_no(columns[at], job)}
+    if len(columns[0].words) == height and _NAMES.fullmatch(columns[0].name):
+        plain.discard(0)  # An object may be called x.
     crosses = len(plain) >= len(places) - 1 > 0 and len(places) == len(columns)
 
     def is_unique_text(place: int, share: float) -> bool:

@@ -7,6 +7,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from vrviz_engine.readers import limits
@@ -14,6 +15,7 @@ from vrviz_engine.readers.job import Job
 
 # Work is done a block at a time, so that other threads run and a cancel is seen.
 _BLOCK = 1 << 16
+_WESTERN = "Windows-1252"
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
@@ -64,11 +66,19 @@ def decode(data: bytes, job: Job) -> str:
 
 
 def _detect(data: bytes) -> str | None:
-    if data.isascii() and b"\0" not in data:
-        return "ascii"  # The detector takes longer to load than most files take to read.
+    # Plain ASCII tells the detector nothing, and it takes longer to load than zoo takes to read.
+    blocks = (data[start : start + 1024] for start in range(0, len(data), 1024))
+    plain = sum(map(len, takewhile(lambda block: block.isascii() and 0 not in block, blocks)))
+    if plain == len(data):
+        return "ascii"
     import chardet
 
-    return chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    guesses = chardet.detect_all(
+        data[plain:], ignore_threshold=True, max_bytes=len(data), include_encodings=_ENCODINGS
+    )
+    # A few accents fit several code pages alike; the Western one is by far the commonest.
+    best = max(guesses, key=lambda g: g["confidence"] + 0.003 * (g["encoding"] == _WESTERN))
+    return best["encoding"]
 
 
 def blocks_of(text: str, job: Job) -> Iterator[str]:

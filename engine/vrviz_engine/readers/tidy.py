@@ -49,7 +49,9 @@ def _titles(cells: Cells, job: Job) -> int:
                 title |= apart and job.separator == " " and len(words) > below.extents.max()
             # A basket of one item is no title: a header, or a row of names, follows a title.
             top = below.row_codes(0)
-            title &= apart or len(top[top != EMPTY]) == 1 or below.extents[0] == below.extents.max()
+            full = len(top[top != EMPTY]) == 1 or below.extents[0] == below.extents.max()
+            headed = (cells.counts[top[top != EMPTY]] == 1).all()
+            title &= apart or (full and (headed or " " in words[0] or below.extents[0] > 2))
         else:
             phrase = " ".join(words)
             title = apart and (" " in phrase) and (len(words) == 1 or job.separator == " ")

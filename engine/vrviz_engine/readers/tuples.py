@@ -21,7 +21,8 @@ def read_tuples(grid: Grid, absent: Mask, job: Job) -> Context | TriadicContext:
     job.forbid("names cut split", str(job.layout))
     job.progress.report("Listing names")
     roles = _ROLES[: 2 if job.layout == "pairs" else 3]
-    roles += ("quantity",) * job.options.quantities
+    if job.options.quantities:
+        roles += ("quantity",)
     headings = grid.headings
     names = [
         name or f"column {n}" for name, n in zip(headings.names, headings.numbers, strict=True)

@@ -9,6 +9,9 @@ from functools import lru_cache
 
 from vrviz_engine.readers.cells import NULL
 
+#: A column of numbers with more distinct values than this is cut into bins.
+MOST_VALUES = 12
+
 _CROSSES = {"x", "×", "✓", "✔", "✔️", "✅", "☑", "●", "•"}
 _YES = {"1", "yes", "true", "ja", "oui", "sí", "sì", "si", "sim", "да", "是"}
 _YES |= {"wahr", "vrai", "verdadero", "vero", "waar", "истина"}
@@ -22,6 +25,7 @@ _FAMILIES = (
     (_YES | {"t"}, _NO | {"f"}),
     ({"+"}, _DASHES),
 )
+_STYLES = ({"0", "1"}, {"y", "n"}, {"t", "f"}, _CROSSES | _DASHES | {"+"})
 _MARKS = set().union(*(yes | no for yes, no in _FAMILIES))
 
 MISSING = frozenset(
@@ -62,7 +66,7 @@ def kind_of(word: str) -> Kind:
         return Kind.MISSING
     if _folded(word) in _MARKS:
         return Kind.MARK
-    if word.lstrip("-").isdecimal():
+    if word.lstrip("-").removesuffix(".0").isdecimal():
         return Kind.INTEGER
     return Kind.DECIMAL if is_number(word) else Kind.TEXT
 
@@ -71,6 +75,12 @@ def kind_of(word: str) -> Kind:
 def _folded(word: str) -> str:
     whole = _WHOLE.fullmatch(word)
     return whole[1] if whole else word.lower()
+
+
+def style_of(mark: str) -> int:
+    """Marks that one person would use together, such as y and n, have the same style."""
+    folded = _folded(mark)
+    return next((at for at, style in enumerate(_STYLES) if folded in style), len(_STYLES))
 
 
 def is_gap(word: str) -> bool:
