@@ -11,13 +11,16 @@ from vrviz_engine.concepts.ground import ConceptGround
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices
 from vrviz_engine.progress import Progress
-from vrviz_engine.rules.counting import count_sets
+from vrviz_engine.rules.counting import count_subsets
 from vrviz_engine.rules.inclusion import next_larger
 from vrviz_engine.rules.rule import EVERY_RULE, REST, RuleFilter, Rules, arranged, telling
 from vrviz_engine.session.boxes import Box
 
 #: Sets tried as generators of one intent, which can have exponentially many.
-BUDGET = 20_000
+CONCEPT_BUDGET = 20_000
+#: Rules for all concepts together. Each may spend a share of what is left, and always a little.
+BUDGET = 300_000
+_LEAST = 100
 
 
 def basis(
@@ -34,26 +37,27 @@ def basis(
     table, objects = ground.table, len(ground.context.objects)
     intents = [telling(ground, concept) for concept in concepts]
     numbers = sorted({box: i for i, box in reversed(list(enumerate(concepts)))}.values())
-    owners, premises, counts = [], [], [np.empty((0, 3), np.int64)]
+    owners: list[int] = []
+    premises, counts = [], [np.empty((0, 3), np.int64)]
     cut = False
     for i, larger in zip(numbers, next_larger([intents[i] for i in numbers]), strict=True):
         progress.report("Finding generators", i / len(concepts))
         size = concepts[i].sizes[0]
-        generators, whole = minimal_generators(table, intents[i], size)
+        budget = min(max((BUDGET - len(owners)) // 10, _LEAST), CONCEPT_BUDGET)
+        generators, whole = minimal_generators(table, intents[i], size, budget)
         cut |= not whole
         generators = [x for x in generators if set(filter.premise).issubset(x)]
         padded = _padded(generators)
         for target in (i, *(numbers[j] for j in larger)):
             intent, count = intents[target], concepts[target].sizes[0]
-            rests = np.where((padded[:, :, None] == intent).any(axis=1), -1, intent)
-            keep = (rests >= 0).any(axis=1) & filter.passes(
-                np.array(count), np.array(size), objects
-            )
+            rests = (padded[:, :, None] != intent).all(axis=1)
+            keep = rests.any(axis=1) & filter.passes(np.array(count), np.array(size), objects)
             for m in filter.conclusion:
-                keep &= (rests == m).any(axis=1)
+                keep &= (rests & (intent == m)).any(axis=1)
             if keep.any():
-                figures = np.broadcast_arrays(count, size, count_sets(table, rests[keep]))
-                counts.append(np.column_stack(figures))
+                subsets = rests[keep].sum(axis=1), rests[keep].nonzero()[1]
+                supports = count_subsets(table, intent[None], np.array([count]), *subsets)[0]
+                counts.append(np.column_stack(np.broadcast_arrays(count, size, supports)))
                 premises += [generators[j] for j in keep.nonzero()[0]]
                 owners += [target] * len(counts[-1])
     concept, rest = np.array(owners, np.int32), np.full(len(owners), REST, np.int32)
@@ -68,23 +72,23 @@ def _padded(sets: Sequence[Sequence[int]]) -> Indices:
 
 
 def minimal_generators(
-    table: Table, intent: Indices, size: int
+    table: Table, intent: Indices, size: int, budget: int
 ) -> tuple[list[tuple[int, ...]], bool]:
     """The least subsets of `intent` that only its `size` objects have, and whether that is all.
 
     A generator shuts out every other object, so these are minimal hitting sets; the search is
     Murakami and Uno's MMCS, on sets of objects held as integers.
     """
-    alone = table.column_starts[intent + 1] - table.column_starts[intent] == size
-    found: list[tuple[int, ...]] = [(m,) for m in intent[alone].tolist()]
-    others = intent[~alone].tolist()
+    supports = table.column_starts[intent + 1] - table.column_starts[intent]
+    found: list[tuple[int, ...]] = [(m,) for m in intent[supports == size].tolist()]
+    others = intent[supports.argsort(stable=True)].tolist()[len(found) :]
     if len(others) < 2:
         return found, True
     columns = {m: _column(table, m) for m in others}
     # Each entry: a set, its objects, for each member the objects that it alone shuts out, and
     # the attributes that may still join.
     stack = [(tuple[int, ...](), (1 << table.starts.size - 1) - 1, list[int](), others)]
-    for _ in range(BUDGET):
+    for _ in range(budget):
         if not stack:
             break
         chosen, holders, critical, allowed = stack.pop()
@@ -104,7 +108,7 @@ def minimal_generators(
                     found.append(tuple(sorted((*chosen, m))))
                 else:
                     stack.append(((*chosen, m), left, [*still, holders ^ left], had + lacked[:i]))
-        if len(found) > BUDGET:
+        if len(found) > budget:
             break
     return sorted(found, key=lambda generator: (len(generator), generator)), not stack
 

@@ -17,7 +17,7 @@ from vrviz_engine.concepts.ground import ConceptGround
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
-from vrviz_engine.rules.counting import count_sets
+from vrviz_engine.rules.counting import count_subsets
 from vrviz_engine.rules.rule import EVERY_RULE, REST, RuleFilter, Rules, arranged, telling
 from vrviz_engine.session.boxes import Box
 
@@ -38,7 +38,11 @@ def rules_of(
     """The rules of `concepts`, each once. Of a huge intent, the shortest premises come first."""
     progress = progress or Progress()
     intents = [telling(ground, concept) for concept in concepts]
-    stacks = _stack(intents, filter)
+    objects = len(ground.context.objects)
+    sizes = np.array([concept.sizes[0] for concept in concepts], np.int64)
+    # An attribute too rare for any rule is left out; the rest of its intent is then too rare too.
+    frequent = ground.table.supports / objects >= filter.min_support
+    stacks = _stack([intent[frequent[intent]] for intent in intents], filter)
     needs = {k: sum(n * cost for _, n, cost in _levels(k, filter)) for k in stacks}
     share = fair_share(
         [needs[k] for k, (owners, _) in stacks.items() for _ in owners],
@@ -54,11 +58,14 @@ def rules_of(
             for start in range(0, len(stack), step):
                 progress.report("Finding rules", min(done / total, 1))
                 part = slice(start, start + step)
-                found.append(_rules(ground.table, stack[part], owners[part], premises, filter))
+                rows = _rules(ground.table, stack[part], sizes[owners[part]], premises, filter)
+                rows[:, 0] = owners[part][rows[:, 0]]
+                found.append(rows)
                 done += len(owners[part]) * len(premises) * cost
+    progress.report("Sorting rules")
     rows = _distinct(np.concatenate(found))
     cut = any(need > share for need in needs.values())
-    objects, counts = len(ground.context.objects), rows[:, 2:5].astype(np.int64)
+    counts = rows[:, 2:5].astype(np.int64)
     return arranged(Rules(objects, intents, rows[:, 0], rows[:, 5:], rows[:, 1], counts, cut))
 
 
@@ -118,28 +125,30 @@ def _premises(k: int, filter: RuleFilter, budget: int) -> Iterator[tuple[Indices
         budget = max(budget - count * cost, 0)
 
 
-def _supports(table: Table, stack: Indices, premises: Indices) -> tuple[Offsets, Offsets, Offsets]:
+def _supports(
+    table: Table, stack: Indices, sizes: Offsets, premises: Indices
+) -> tuple[Offsets, Offsets, Offsets]:
     """By intent and premise X: the objects with X, with X and each attribute, with all but X."""
-    k, size = stack.shape[1], premises.shape[1]
-    extended = np.empty((len(premises), k, size + 1), np.int32)
+    k, (count, size) = stack.shape[1], premises.shape
+    extended = np.empty((count, k, size + 1), np.int32)
     extended[:, :, :size], extended[:, :, size] = premises[:, None], np.arange(k)
-    outside = (premises[:, :, None] != np.arange(k)).all(axis=1)
-    rest = outside.nonzero()[1].reshape(len(premises), k - size)
-    with_each = count_sets(table, stack[:, extended])
-    alone = with_each[:, np.arange(len(premises)), premises[:, 0]]
-    return alone[:, :, None], with_each, count_sets(table, stack[:, rest])[:, :, None]
+    rests = (premises[:, :, None] != np.arange(k)).all(axis=1).nonzero()[1]
+    lengths = np.repeat([size + 1, k - size], [count * k, count])
+    counts = count_subsets(table, stack, sizes, lengths, np.append(extended, rests))
+    with_each = counts[:, :-count].reshape(len(stack), count, k)
+    return with_each[:, np.arange(count), premises[:, 0], None], with_each, counts[:, -count:, None]
 
 
 def _rules(
-    table: Table, stack: Indices, owners: Indices, premises: Indices, filter: RuleFilter
+    table: Table, stack: Indices, sizes: Offsets, premises: Indices, filter: RuleFilter
 ) -> Indices:
     """The kept rules of some intents and premises. Arrays go by intent, premise and conclusion.
 
     The conclusion after the last attribute is the rest of the intent.
     """
     k, size, last = stack.shape[1], premises.shape[1], len(set(filter.conclusion))
-    premise_count, with_each, rest = _supports(table, stack, premises)
-    whole = np.broadcast_to(count_sets(table, stack)[:, None, None], rest.shape)
+    premise_count, with_each, rest = _supports(table, stack, sizes, premises)
+    whole = np.broadcast_to(sizes[:, None, None], rest.shape)
     count = np.concatenate([with_each, whole], axis=2)
     wanted = (premises[:, :, None] != np.arange(k + 1)).all(axis=1)
     wanted[:, : k - 1 if last == 1 else k if last else 0] = False
@@ -147,9 +156,13 @@ def _rules(
     keep = wanted & filter.passes(count, premise_count, table.starts.size - 1)
     if not filter.all and size > 1:
         smaller = {}
-        for part in chain.from_iterable(combinations(range(size), n) for n in range(1, size)):
-            distinct, places = np.unique(premises[:, part], axis=0, return_inverse=True)
-            smaller[part] = [side[:, places] for side in _supports(table, stack, distinct)]
+        for length in range(1, size):
+            parts = list(combinations(range(size), length))
+            listed = premises[:, parts].reshape(-1, length)
+            distinct, places = np.unique(listed, axis=0, return_inverse=True)
+            sides = _supports(table, stack, sizes, distinct)
+            for part, at in zip(parts, places.reshape(-1, len(parts)).T, strict=True):
+                smaller[part] = [side[:, at] for side in sides]
         for part, (part_count, with_each, _) in smaller.items():
             # This part and the rest make up the intent less the premise's other part.
             with_rest = smaller[tuple(i for i in range(size) if i not in part)][2]
@@ -160,23 +173,23 @@ def _rules(
     conclusion = np.where(single, stack[i, y % k], REST)
     support = table.column_starts[conclusion + 1] - table.column_starts[conclusion]
     rows = np.full((i.size, 5 + filter.max_premise), -1, np.int32)
-    rows[:, 0], rows[:, 1], rows[:, 2] = owners[i], conclusion, count[i, x, y]
+    rows[:, 0], rows[:, 1], rows[:, 2] = i, conclusion, count[i, x, y]
     rows[:, 3], rows[:, 4] = premise_count[i, x, 0], np.where(single, support, rest[i, x, 0])
     rows[:, 5 : 5 + size] = np.sort(stack[i[:, None], premises[x]], axis=1)
     return rows
 
 
 def _distinct(rows: Indices) -> Indices:
-    """Each rule with the first concept that holds it. Only single conclusions can recur."""
-    # Two positions make one sort key; a rest is told from others by its concept.
-    sides = [*rows[:, 5:].T, np.where(rows[:, 1] == REST, ~rows[:, 0], rows[:, 1]), rows[:, 0]]
-    keys = [
-        (sides[i].astype(np.int64) << 32) + (sides[i + 1] if i + 1 < len(sides) else 0)
-        for i in range(0, len(sides), 2)
-    ]
-    order = np.lexsort(keys[::-1])
-    differs = np.zeros(len(rows), np.bool_)
-    differs[:1] = True
-    for side in sides[:-1]:
-        differs[1:] |= np.diff(side[order]) != 0
-    return rows[order[differs]]
+    """Each rule once, with the first concept that holds it. Only single conclusions can recur."""
+    rows = rows.take(rows[:, 0].argsort(stable=True), axis=0)
+    key = np.where(rows[:, 1] == REST, ~rows[:, 0], rows[:, 1]).astype(np.int64)
+    for column in rows[:, 5:].T:
+        radix = int(column.max(initial=0)) + 2
+        if int(abs(key).max(initial=0)) * radix >= 2**62:
+            key = np.unique(key, return_inverse=True)[1]
+        key = key * radix + column
+    order = key.argsort()
+    starts = np.flatnonzero(np.diff(key[order], prepend=key.min(initial=0) - 1))
+    first = np.zeros(len(rows), np.bool_)
+    first[np.minimum.reduceat(order, starts)] = True
+    return rows.compress(first, axis=0)

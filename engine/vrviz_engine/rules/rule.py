@@ -169,8 +169,9 @@ def telling(ground: ConceptGround, concept: Box) -> Indices:
 
 def arranged(rules: Rules) -> Rules:
     """`rules` in the order that `Rules` promises."""
-    keys = -rules.counts[:, 0], -rules.figure("confidence"), rules.concept
-    return rules.take(np.lexsort(keys))
+    # One key sorts several times faster than two.
+    doubt = 1 - rules.counts[:, 0] / rules.counts[:, 1]
+    return rules.take((rules.concept + doubt / 2).argsort(stable=True))
 
 
 def breakers(ground: ConceptGround, rule: Rule) -> Indices:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from vrviz_engine.concepts.ground import ConceptGround
 from vrviz_engine.progress import Progress
 from vrviz_engine.rules.rule import telling
 from vrviz_engine.session.boxes import Box, Candidate, Strategy
-from vrviz_engine.session.history import Accepted
-from vrviz_engine.session.ledger import Ledger
+from vrviz_engine.session.history import Accepted, Configured, Proposed
 from vrviz_engine.session.session import CANDIDATES
 from vrviz_engine.session.snapshot import Snapshot
+from vrviz_engine.session.state import State
+from vrviz_engine.settings import Method
 
 
 def rule_source(ground: ConceptGround, concept: Box, rivals: Iterable[Candidate]) -> Box | None:
@@ -25,29 +27,29 @@ def rule_sources(
 ) -> list[Box]:
     """For each member of a cover, the concept whose rules it shows; itself if none has any.
 
-    A run ranks no rivals, so the cover is replayed on a ledger of its own to find them.
+    A run ranks no rivals, so the cover is replayed on a state of its own to find them.
     """
     progress = progress or Progress()
     members = {member.step for member in snapshot.members()}
-    ledger, sources = Ledger(ground.addresses), []
+    state, sources = State(ground.addresses), []
     strategy: Strategy | None = None
-    settings, cursor = None, 0
-    for done, step in enumerate(snapshot.acceptances):
-        progress.report("Ranking rivals", done / len(snapshot.acceptances))
-        before, decision = step.parent, step.decision
-        assert before and step.footprint and isinstance(decision, Accepted)
-        box = decision.candidate.box
-        if before.number in members:
+    cursor = 0
+    steps = list(snapshot.here.lineage())[::-1]
+    for before, step in pairwise(steps):
+        progress.report("Ranking rivals", step.depth / len(steps))
+        if isinstance(step.decision, Accepted) and before.number in members:
+            box, element = step.decision.candidate.box, step.decision.element
             source = rule_source(ground, box, before.offer.candidates if before.offer else ())
-            if source is None and decision.element is not None:
-                if strategy is None or before.settings != settings:
-                    settings, cursor = before.settings, 0
-                    strategy = ground.strategy(settings, ledger.uncovered, progress)
-                # Only a couple of a universal attribute is in several one-attribute concepts.
-                count = CANDIDATES if ground.universal[decision.element[1]] else 2
-                start = before.cursor if before.offered else cursor
-                if offer := strategy.offer(start, count, before.rejected, before.skipped, progress):
+            # The fewest concepts are found all at once, so none of them had rivals.
+            if source is None and before.settings.strategy is not Method.MINIMUM:
+                if strategy is None:
+                    strategy = ground.strategy(before.settings, state.ledger.uncovered, progress)
+                # A couple is in one such concept only, unless every object has its attribute.
+                count = 2 if element and not ground.universal[element[1]] else CANDIDATES
+                if offer := strategy.offer(cursor, count, *state.refused(), progress):
                     source, cursor = rule_source(ground, box, offer.candidates), offer.cursor
             sources.append(source or box)
-        ledger.cover(step.footprint)
+        elif isinstance(step.decision, Configured | Proposed):
+            strategy, cursor = None, 0
+        state.enter(step)
     return sources
