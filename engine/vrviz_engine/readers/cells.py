@@ -135,17 +135,20 @@ class Vocabulary:
     def encode(self, texts: Iterable[str]) -> Indices:
         return np.fromiter(map(self._codes.__getitem__, texts), np.int32)
 
+    def words(self) -> list[str]:
+        return list(self._codes)
+
     def settle(self, codes: Indices, job: Job) -> tuple[list[str], Indices]:
         """The cleaned words, and `codes` in terms of them."""
         words = [
             word if word == NULL or word.startswith(JOINT) else clean(word)
             for word in paced(self._codes, job)
         ]
-        if words == list(self._codes):
+        if words == self.words():
             return words, codes
         merged = Vocabulary()
         recoded = merged.encode(paced(words, job))
-        return list(merged._codes), recoded[codes]
+        return merged.words(), recoded[codes]
 
 
 def gather(batches: Iterable[tuple[Sequence[Sequence[str]], Iterable[int]]], job: Job) -> Cells:

@@ -12,6 +12,9 @@ from vrviz_engine.readers.cells import Cells, gather, in_batches
 from vrviz_engine.readers.job import Job
 from vrviz_engine.readers.text import blocks_of, lines_of
 
+#: From this size on, polars saves more time than it takes to load.
+BULK_CHARACTERS = 5_000_000
+
 _CANDIDATES = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?[,;\t ]*(?=\n)', re.IGNORECASE)
 # A leading comment has a blank after its sign, and so is not a hashtag. Lines with @ are SPMF's.
@@ -37,6 +40,11 @@ def split_text(text: str, suffix: str, job: Job) -> Cells:
     if preamble:
         job.notes.append(f"comments above line {first} skipped")
         text = text[len(preamble) :]
+    if len(text) > BULK_CHARACTERS:
+        from vrviz_engine.readers.bulk import split_in_bulk
+
+        if (cells := split_in_bulk(text, separator, first, job)) is not None:
+            return cells
     if separator == " " and '"' not in text:
         return gather(in_batches(map(str.split, lines_of(text, job)), first), job)
     return gather(_records(text, separator, first, job), job)

@@ -62,7 +62,9 @@ def decode(data: bytes, job: Job) -> str:
         raise job.refusal(f"{encoding!r} is no text encoding", remedy) from None
     name = codecs.lookup(encoding).name
     job.encoding = "utf-8" if name in ("ascii", "utf-8-sig") else name
-    return io.IncrementalNewlineDecoder(None, True).decode(text, True).lstrip("\ufeff")
+    if "\r" in text:
+        text = io.IncrementalNewlineDecoder(None, True).decode(text, True)
+    return text.lstrip("\ufeff")
 
 
 def _detect(data: bytes) -> str | None:
@@ -81,12 +83,12 @@ def _detect(data: bytes) -> str | None:
     return best["encoding"]
 
 
-def blocks_of(text: str, job: Job) -> Iterator[str]:
+def blocks_of(text: str, job: Job, size: int = _BLOCK) -> Iterator[str]:
     """Runs of whole lines, with progress reported."""
     start = 0
     while start < len(text):
         job.progress.report("Reading", start / len(text))
-        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        end = text.find("\n", start + size) + 1 or len(text)
         if end - start > limits.LINE_CHARACTERS:
             last = text.rfind("\n", 0, end - 1) + 1
             line = text.count("\n", 0, last) + 1
