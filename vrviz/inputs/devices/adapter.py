@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import threading
+from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -76,7 +77,12 @@ class Adapter:
     """Used by one thread. Others may read its attributes and `state`."""
 
     def __init__(
-        self, port: Port, settings: DeviceSettings, names: Names, calibrations: Calibrations
+        self,
+        port: Port,
+        settings: DeviceSettings,
+        names: Names,
+        calibrations: Calibrations,
+        events: deque[Event],
     ) -> None:
         self.port = port
         self.model = MODELS[port.family]
@@ -85,8 +91,7 @@ class Adapter:
         #: None until a device answers on the port.
         self.source: str | None = None
         self.reading = Reading()
-        #: Waiting to be collected, oldest first.
-        self.events: list[Event] = []
+        self._events = events
         self._settings, self._names, self._calibrations = settings, names, calibrations
         self._mapper: Mapper | Glove | None = None
         self._heard = -math.inf
@@ -109,16 +114,16 @@ class Adapter:
             return
         silence = now - self._heard if driver.streams else 0
         if silence > _QUIET_SECONDS:
-            self.events += self._mapper.release()
+            self._events += self._mapper.release()
         if reading:
             self.reading, self._heard = reading, now
-            self.events += self._mapper.update(reading, now)
+            self._events += self._mapper.update(reading, now)
         elif silence > _LOST_SECONDS:
             self.leave()
             return
         if driver.battery_low and not self._warned:
             self._warned = True
-            self.events.append(Presence(self.source, True, f"{self.source}: battery low"))
+            self._events.append(Presence(self.source, True, f"{self.source}: battery low"))
 
     def cue(self, cue: Cue, now: float) -> None:
         if self.source:
@@ -126,13 +131,13 @@ class Adapter:
 
     def calibrate(self, now: float) -> None:
         if isinstance(self._mapper, Glove):
-            self.events += self._mapper.calibrate(now)
+            self._events += self._mapper.calibrate(now)
 
     def leave(self) -> None:
         """Let go of all that the device held, and wait for the next one."""
         if self._mapper and self.source:
-            self.events += self._mapper.release()
-            self.events.append(Presence(self.source, False, f"{self.source} disconnected"))
+            self._events += self._mapper.release()
+            self._events.append(Presence(self.source, False, f"{self.source} disconnected"))
             self._names.free(self.source)
         self.source = self._mapper = None
         self.reading, self._warned = Reading(), False
@@ -159,4 +164,4 @@ class Adapter:
         else:
             self._mapper = Mapper(source, bindings)
         self.source, self._heard = source, now
-        self.events.append(Presence(source, True, f"{source} connected"))
+        self._events.append(Presence(source, True, f"{source} connected"))

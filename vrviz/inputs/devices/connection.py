@@ -11,22 +11,20 @@ from collections import deque
 from vrviz.inputs.devices.adapter import Adapter
 from vrviz.inputs.devices.ports import Link
 from vrviz.inputs.devices.recording import Track
-from vrviz.inputs.events import Cue, Event
+from vrviz.inputs.events import Cue
 
 _log = logging.getLogger(__name__)
 
 
 class Connection(threading.Thread):
-    def __init__(
-        self, link: Link, adapter: Adapter, events: deque[Event], track: Track | None
-    ) -> None:
+    def __init__(self, link: Link, adapter: Adapter, track: Track | None) -> None:
         super().__init__(name=f"vrviz {adapter.port.family}", daemon=True)
         self.adapter = adapter
         # Set from the render thread, which must not wait for a write.
         self.cues: deque[Cue] = deque(maxlen=1)
         self.share = 0.0
         self.wants_calibration = self.closing = False
-        self._link, self._events, self._track = link, events, track
+        self._link, self._track = link, track
 
     def run(self) -> None:
         try:
@@ -40,7 +38,6 @@ class Connection(threading.Thread):
             _log.exception("%s failed and will be opened again", self.adapter.port.name)
         finally:
             self.adapter.leave()
-            self._flush()
             if self._track:
                 self._track.note(time.monotonic(), "gone")
             with contextlib.suppress(OSError):
@@ -63,8 +60,6 @@ class Connection(threading.Thread):
         self._flush()
 
     def _flush(self) -> None:
-        self._events.extend(self.adapter.events)
-        self.adapter.events.clear()
         outbox = self.adapter.driver.outbox
         while outbox:
             report = outbox.pop(0)

@@ -180,10 +180,10 @@ class Devices:
 
     def _connect(self, bus: Bus, port: Port) -> None:
         link = bus.open(port)
-        adapter = Adapter(port, self.settings, self._names, self._calibrations)
+        adapter = Adapter(port, self.settings, self._names, self._calibrations, self._events)
         recorder = self._recorder
         track = recorder.track(port, self._calibrations.get(port)) if recorder else None
-        connection = Connection(link, adapter, self._events, track)
+        connection = Connection(link, adapter, track)
         connection.start()
         self._connections = self._connections | {port: connection}
         connection.share = self._share

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -90,14 +91,14 @@ class Track:
 def replay(path: Path, settings: DeviceSettings) -> Iterator[tuple[float, Event]]:
     """Yield each event that a recording gives, with its time, as fast as it can be read."""
     names = Names()
+    events: deque[Event] = deque()
     adapters: dict[int, Adapter] = {}
     stepped: dict[int, float] = {}
 
     def collect(device: int) -> Iterator[tuple[float, Event]]:
-        adapter = adapters[device]
-        yield from ((stepped[device], event) for event in adapter.events)
-        adapter.events.clear()
-        adapter.driver.outbox.clear()
+        adapters[device].driver.outbox.clear()
+        while events:
+            yield stepped[device], events.popleft()
 
     for entry, report in _entries(path):
         now, device = entry.seconds, entry.device
@@ -112,7 +113,7 @@ def replay(path: Path, settings: DeviceSettings) -> Iterator[tuple[float, Event]
             calibrations = Calibrations(None)
             if entry.calibration:
                 calibrations.put(entry.port, entry.calibration)
-            adapters[device] = Adapter(entry.port, settings, names, calibrations)
+            adapters[device] = Adapter(entry.port, settings, names, calibrations, events)
         if device not in adapters or entry.what == "out":
             continue
         stepped[device] = now

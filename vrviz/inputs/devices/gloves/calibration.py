@@ -94,7 +94,7 @@ class Guide:
         #: The wearer stopped following it.
         self.abandoned = False
         self._step, self._began = _FLEX, now
-        self._first_moved = math.inf
+        self._worn = False
         self._smooth = OneEuro(min_cutoff=2, beta=0)
         self._low, self._high = [math.inf] * 5, [-math.inf] * 5
         self._recent: deque[tuple[float, Bends]] = deque(maxlen=1000)
@@ -121,9 +121,9 @@ class Guide:
 
     def _watch_flexing(self, spans: list[float], now: float) -> None:
         idle = [name for name, span in zip(_FINGERS, spans, strict=True) if span < _LEAST_SPAN]
-        if len(idle) <= 2:
-            self._first_moved = min(self._first_moved, now)
-        if now - self._first_moved >= _FLEX_SECONDS:
+        if len(idle) <= 2 and not self._worn:
+            self._worn, self._began = True, now
+        if self._worn and now - self._began >= _FLEX_SECONDS:
             if idle:
                 self.prompt = f"Bend your {idle[0]} too"
             else:

@@ -21,6 +21,8 @@ _TRAVEL, _TRAVEL_SECONDS = 0.2, 0.8
 #: A held posture must be made with most of the hand. Otherwise a thumb dropping after "thumb
 #: up", or an index curling after "point", would be a fist.
 _FINGERS_TO_HOLD = 3
+#: Nor does the movement that lets go of one order make a held posture, as a fist opening would.
+_LETTING_GO_SECONDS = 0.35
 #: A posture kept for longer belongs to a glove that has been put down.
 _LONGEST_SECONDS = 12.0
 #: A longer gap between samples ends whatever was under way.
@@ -64,8 +66,8 @@ class HandReader:
         self._smooth = OneEuro(min_cutoff=2, beta=0.5)
         self._recent: deque[tuple[float, Curls]] = deque(maxlen=1000)
         self._candidate: str | None = None
-        self._since = self._sampled = -math.inf
-        self._meant = False
+        self._since = self._sampled = self._last_order = -math.inf
+        self._meant = self._acted = False
         # The mapper bends every axis by its dead zone and curve; this undoes that.
         dead = settings.dead_zone
         self._steering = dead + (1 - dead) * settings.speed ** (1 / settings.curve)
@@ -84,8 +86,10 @@ class HandReader:
             axes[self.posture] = self._steering
             down |= {self.posture}
         orders = self._mapper.update(replace(controls, down=down, axes=axes), now)
-        if any(isinstance(order, Press | Motion) for order in orders):
-            self._forget_movement()
+        if self.posture and self._meant:
+            self._acted |= any(isinstance(order, Press | Motion) for order in orders)
+            if self._acted:
+                self._last_order = now
         return events + self._view.update(smooth, self.posture) + orders
 
     def release(self) -> list[Event]:
@@ -94,11 +98,6 @@ class HandReader:
         self._recent.clear()
         self._smooth.reset()
         return self._mapper.release()
-
-    def _forget_movement(self) -> None:
-        """The movement that gave one order cannot also give the next."""
-        if self.posture and self._meant:
-            self._recent.clear()
 
     def _recognise(self, curls: Curls, now: float) -> None:
         self._recent.append((now, curls))
@@ -114,9 +113,12 @@ class HandReader:
         if found != self._candidate:
             self._candidate, self._since = found, now
         if found and now - self._since >= settings.settle_seconds:
-            self.posture = found
+            self.posture, self._acted = found, False
+            held = found in self._held
+            start = self._last_order + held * _LETTING_GO_SECONDS
+            path = [past for moment, past in self._recent if moment > start]
             travelled = sum(
-                any(abs(curl - past[finger]) >= _TRAVEL for _, past in self._recent)
+                any(abs(curl - past[finger]) >= _TRAVEL for past in path)
                 for finger, curl in enumerate(curls)
             )
-            self._meant = travelled >= (_FINGERS_TO_HOLD if found in self._held else 1)
+            self._meant = travelled >= (_FINGERS_TO_HOLD if held else 1)

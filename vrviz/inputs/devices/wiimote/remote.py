@@ -50,14 +50,15 @@ class Wiimote(Driver):
         self._level = 0.0, 0.0
         self._leds = 0x10
         self._answered = self._plugged = self._unidentified = False
+        self._started = self._filming = False
         self._nunchuk: tuple[Travel, Travel] | None = None
         self._dialogue: Dialogue | None = None
         self._request = b""
         self._tries = 0
-        self._reply_due = self._status_due = self._mode_due = -math.inf
+        self._heard = self._reply_due = self._status_due = self._mode_due = -math.inf
 
     def receive(self, report: bytes, now: float) -> Reading | None:
-        decoded = reports.decode(report)
+        decoded, self._heard = reports.decode(report), now
         if decoded is None or not decoded.whole:
             # Its buttons are good enough to let go of something, but not to press it.
             down = self._reading.down
@@ -80,14 +81,19 @@ class Wiimote(Driver):
         return None
 
     def tick(self, now: float) -> None:
+        if not self.ready and now - self._heard > _TRIES * _REPLY_SECONDS:
+            # It went while it was being started.
+            self._answered = self._plugged = self._unidentified = False
+            self._dialogue, self._status_due = None, min(self._status_due, now + _REPLY_SECONDS)
         if self._rumble.switch(now):
             self._send(bytes([reports.RUMBLE, 0]))
         if self._answered and now >= self._mode_due:
             self._set_mode(now)
+            self._status_due = now  # whoever changed the mode may have stopped the camera too
         if self._dialogue:
             if now >= self._reply_due:
                 self._ask_again(now)
-        elif self._answered and not self.ready:
+        elif self._answered and not self._started:
             self._begin(self._start(), now)
         elif self._unidentified:
             self._begin(self._identify(), now)
@@ -144,6 +150,8 @@ class Wiimote(Driver):
         self._answered = True
         self._status_due = now + _STATUS_SECONDS
         self.battery, self.battery_low = status.battery, status.battery_low
+        if self._filming and not status.camera:
+            self._started = self._filming = False
         if status.extension != self._plugged:
             self._plugged = self._unidentified = status.extension
             self._nunchuk = None
@@ -171,9 +179,11 @@ class Wiimote(Driver):
         ):
             if (yield request) is None:
                 break  # a remote without a camera can still point by tilt
+        else:
+            self._filming = True
         self._mode_due = -math.inf
         self._describe()
-        self.ready = True
+        self.ready = self._started = True
 
     def _identify(self) -> Dialogue:
         """Set up whatever is in the socket. A plug that is half in reads as blank at first."""

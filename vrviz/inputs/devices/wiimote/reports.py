@@ -62,6 +62,7 @@ _LAYOUTS = {
 class Status(NamedTuple):
     battery_low: bool
     extension: bool
+    camera: bool
     #: From 0 to 1.
     battery: float
 
@@ -129,7 +130,8 @@ def decode(b: bytes) -> Report | None:
     if len(b) < layout.length:
         return Report(buttons, whole=False)
     if b[0] == STATUS:
-        return Report(buttons, reply=Status(bool(b[3] & 1), bool(b[3] & 2), min(1, b[6] / 200)))
+        low, extension, camera = (bool(b[3] & mask) for mask in (1, 2, 8))
+        return Report(buttons, reply=Status(low, extension, camera, min(1, b[6] / 200)))
     if b[0] == MEMORY:
         return Report(buttons, reply=Memory(b[4] << 8 | b[5], b[3] & 15, b[6 : 7 + (b[3] >> 4)]))
     if b[0] == ACKNOWLEDGEMENT:
