@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 Words = NDArray[np.uint64]
@@ -42,3 +42,10 @@ def _lowest_bit(_context: Any, _word: Any) -> Any:
 
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
+
+
+@register_jitable  # type: ignore[untyped-decorator]
+def draw(state: Words, below: int) -> int:
+    """In a kernel, the next random number from 0 to before `below`; `state` is one word."""
+    state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return int(np.int64((state[0] >> np.uint64(32)) * np.uint64(below) >> np.uint64(32)))

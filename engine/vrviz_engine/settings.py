@@ -97,6 +97,11 @@ class Settings:
                     f"not {value}"
                 )
 
+    @property
+    def ranked_by(self) -> Measure:
+        """What a concept's pertinence is in: only OPTCOVER goes by `measure`."""
+        return self.measure if self.strategy is Method.OPTCOVER else Measure.COVERAGE
+
     def _check_threshold(self) -> None:
         value, measure = self.threshold, self.measure
         if value is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from vrviz_engine.concepts.search import union_size, value
-from vrviz_engine.concepts.table import Table, extent_of
+from vrviz_engine.concepts.table import Table, extent_of, intent_of
 from vrviz_engine.context import Indices
 from vrviz_engine.measures import Measure
 from vrviz_engine.session.boxes import Box
@@ -21,6 +21,12 @@ class Concept(Box):
         self.intent = intent
         self.key = intent.tobytes()
         self.sizes = (size, intent.size)
+
+    @classmethod
+    def closing(cls, table: Table, attributes: Indices) -> Concept:
+        """The closure of `attributes`, which at least one object has all of."""
+        extent = extent_of(table, attributes)
+        return cls(table, intent_of(table, extent), extent.size)
 
     @property
     def extent(self) -> Indices:

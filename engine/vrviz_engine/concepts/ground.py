@@ -8,14 +8,16 @@ import numpy as np
 
 from vrviz_engine.bits import Words
 from vrviz_engine.concepts.concept import Concept
+from vrviz_engine.concepts.grecond import GreConD
+from vrviz_engine.concepts.minimum.plan import plan
 from vrviz_engine.concepts.optcover import OptCover
 from vrviz_engine.concepts.survey import Survey, survey
-from vrviz_engine.concepts.table import extent_of, footprint, index, intent_of
+from vrviz_engine.concepts.table import extent_of, footprint, index
 from vrviz_engine.context import Context
 from vrviz_engine.errors import CommandError, InputError
 from vrviz_engine.progress import Progress
-from vrviz_engine.session.boxes import Box, Footprint, Strategy
-from vrviz_engine.settings import Settings
+from vrviz_engine.session.boxes import Box, Element, Footprint, Plan, Strategy
+from vrviz_engine.settings import Method, Order, Settings
 
 
 class ConceptGround:
@@ -38,11 +40,11 @@ class ConceptGround:
             raise CommandError("Choose at least one attribute to propose a concept.")
         if not all(0 <= m < len(names) for m in attributes):
             raise CommandError(f"Attribute positions run from 0 to {len(names) - 1}.")
-        extent = extent_of(self.table, np.array(attributes, np.int32))
-        if not extent.size:
+        chosen = np.array(attributes, np.int32)
+        if not extent_of(self.table, chosen).size:
             listed = ", ".join(names[m] for m in attributes)
             raise CommandError(f"No object has all of these: {listed}.")
-        return Concept(self.table, intent_of(self.table, extent), extent.size)
+        return Concept.closing(self.table, chosen)
 
     def box(self, sets: Sequence[Sequence[int]]) -> Concept:
         try:
@@ -54,6 +56,24 @@ class ConceptGround:
         return concept
 
     def strategy(self, settings: Settings, uncovered: Words, progress: Progress) -> Strategy:
+        if settings.strategy is not Method.OPTCOVER:
+            # `minimum` offers from its plan, and needs this only to rate other concepts.
+            return GreConD(self.table, settings, uncovered)
         if self._survey is None:
             self._survey = survey(self.table, progress)
-        return OptCover(self.table, self._survey, settings, uncovered)
+        threshold = settings.threshold
+        if threshold is None and settings.measure.has_threshold:
+            threshold = self._survey.thresholds.get(settings.measure, 1.0)
+        order = self._survey.order if settings.order is Order.SUPPORT else None
+        return OptCover(self.table, order, threshold, settings, uncovered)
+
+    def plan(
+        self,
+        settings: Settings,
+        uncovered: Words,
+        kept: int,
+        rejected: frozenset[Box],
+        skipped: frozenset[Element],
+        progress: Progress,
+    ) -> Plan:
+        return plan(self.table, settings, uncovered, kept, rejected, skipped, progress)

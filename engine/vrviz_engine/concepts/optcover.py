@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cmp_to_key
 
 import numpy as np
@@ -10,13 +11,13 @@ import numpy as np
 from vrviz_engine.bits import ONE, Words, kernel
 from vrviz_engine.concepts.concept import Concept, measure_set
 from vrviz_engine.concepts.search import compare, search
-from vrviz_engine.concepts.survey import Survey
 from vrviz_engine.concepts.table import Table, footprint
 from vrviz_engine.context import Indices
+from vrviz_engine.measures import Measure
 from vrviz_engine.progress import Progress
 from vrviz_engine.session.boxes import Box, Candidate, Element, Offer
 from vrviz_engine.session.ledger import count_new
-from vrviz_engine.settings import Order, Settings
+from vrviz_engine.settings import Settings
 
 #: Concepts that the search for a recommendation may visit. A count, so that results repeat.
 BUDGET = 100_000
@@ -25,13 +26,18 @@ RIVALS_BUDGET = 30_000
 
 
 class OptCover:
-    def __init__(self, table: Table, survey: Survey, settings: Settings, uncovered: Words) -> None:
+    def __init__(
+        self,
+        table: Table,
+        order: Indices | None,
+        threshold: float | None,
+        settings: Settings,
+        uncovered: Words,
+    ) -> None:
+        """`order` lists couple numbers; None takes the couples row by row."""
         self._table, self._uncovered, self._measure = table, uncovered, settings.measure
-        by_support = settings.order is Order.SUPPORT
-        self._order = survey.order if by_support else np.arange(table.items.size, dtype=np.int32)
-        self.threshold = settings.threshold
-        if self.threshold is None and settings.measure.has_threshold:
-            self.threshold = survey.thresholds.get(settings.measure, 1.0)
+        self._order = np.arange(table.items.size, dtype=np.int32) if order is None else order
+        self.threshold = threshold
         self._unscored = float(
             0 if self.threshold is None else settings.measure.to_pertinence(self.threshold)
         )
@@ -110,6 +116,12 @@ class OptCover:
 
         by_intent = sorted(candidates, key=lambda candidate: candidate.box.members(1).tolist())
         return sorted(by_intent, key=cmp_to_key(better))
+
+
+def by_coverage(table: Table, settings: Settings, uncovered: Words) -> OptCover:
+    """A strategy that covers any couple for which `settings` and the rejections leave a concept."""
+    settings = replace(settings, measure=Measure.COVERAGE, threshold=None)
+    return OptCover(table, None, None, settings, uncovered)
 
 
 @kernel

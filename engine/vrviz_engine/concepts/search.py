@@ -388,6 +388,11 @@ def search(
                     max(union, facts[1, j]),
                     min(new, count * open_columns) + min(later_new, count * later_columns),
                 )
-        marks[child, 0], marks[child, 1], marks[child, 2], marks[child, 3] = pick, free, width, union
+        marks[child, 0], marks[child, 1], marks[child, 2], marks[child, 3] = (
+            pick,
+            free,
+            width,
+            union,
+        )
         level = child
     return intents, figures, found, proved

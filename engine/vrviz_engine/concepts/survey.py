@@ -133,9 +133,9 @@ def _descending(keys: Indices) -> Indices:
             places[((largest - key) >> shift & mask) + 1] += 1
         for digit in range(mask):
             places[digit + 1] += places[digit]
-        for p in order:
-            digit = (largest - keys[p]) >> shift & mask
-            spare[places[digit]] = p
+        for couple in order:
+            digit = (largest - keys[couple]) >> shift & mask
+            spare[places[digit]] = couple
             places[digit] += 1
         order, spare = spare, order
         shift += _RADIX

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, ZERO, Words, kernel, lowest_bit
+from vrviz_engine.bits import ONE, ZERO, Flags, Words, kernel, lowest_bit
 from vrviz_engine.context import Context, Indices, Offsets
 
 #: A column is also kept as bits when at least one object in this many has it.
@@ -37,15 +38,26 @@ class Table(NamedTuple):
     def supports(self) -> Offsets:
         return np.diff(self.column_starts)
 
+    def couple(self, g: int, m: int) -> int:
+        """The number of a couple of the table."""
+        return int(self.starts[g] + self.items[self.starts[g] : self.starts[g + 1]].searchsorted(m))
+
+    def rows_of(self, couples: Offsets) -> Indices:
+        return (np.searchsorted(self.starts, couples, "right") - 1).astype(np.int32)
+
     def column(self, m: int) -> Indices:
         return self.holders[self.column_starts[m] : self.column_starts[m + 1]]
 
 
 def index(context: Context) -> Table:
-    n, couples = len(context.objects), context.incidences
-    starts = np.require(context.starts, np.int64, ["C", "W"])
-    items = np.require(context.items, np.int32, ["C", "W"])
-    supports = np.bincount(items, minlength=len(context.attributes))
+    return index_rows(context.starts, context.items, len(context.attributes))
+
+
+def index_rows(starts: Offsets, items: Indices, width: int) -> Table:
+    n, couples = starts.size - 1, items.size
+    starts = np.require(starts, np.int64, ["C", "W"])
+    items = np.require(items, np.int32, ["C", "W"])
+    supports = np.bincount(items, minlength=width)
     dense = supports * DENSE >= n
     table = Table(
         starts,
@@ -110,8 +122,7 @@ def extent_of(table: Table, attributes: Indices) -> Indices:
             if slot >= 0:
                 has = (bits[slot, g >> 6] >> np.uint64(g & 63)) & ONE == ONE
             else:
-                while place < end and holders[place] < g:
-                    place += 1
+                place = _place(holders, place, end, g)
                 has = place < end and holders[place] == g
             extent[kept] = g
             kept += has
@@ -119,13 +130,57 @@ def extent_of(table: Table, attributes: Indices) -> Indices:
     return extent[:size]
 
 
+@kernel
+def _place(holders: Indices, low: int, high: int, g: int) -> int:
+    """The last place from `low` to before `high` that holds `g` or less; else `low`."""
+    stride = 1
+    while low + stride < high and holders[low + stride] <= g:
+        stride *= 2
+    while stride > 1:
+        stride >>= 1
+        if low + stride < high and holders[low + stride] <= g:
+            low += stride
+    return low
+
+
+@kernel
 def intent_of(table: Table, extent: Indices) -> Indices:
     """The attributes shared by `extent`, which holds at least one object."""
-    lengths = table.starts[extent + 1] - table.starts[extent]
-    # Expand each row's (start, length) into its run of couple numbers.
-    couples = np.repeat(table.starts[extent] - lengths.cumsum() + lengths, lengths)
-    couples += np.arange(couples.size)
-    return np.flatnonzero(np.bincount(table.items[couples]) == extent.size).astype(np.int32)
+    starts, items, column_starts, holders, _, slots, bits, _ = table
+    intent, size = items[starts[extent[0]] : starts[extent[0] + 1]].copy(), 0
+    for m in intent:
+        place, end, slot = column_starts[m], column_starts[m + 1], slots[m]
+        shared = end - place >= extent.size
+        for g in extent:
+            if not shared:
+                break
+            if slot >= 0:
+                shared = (bits[slot, g >> 6] >> np.uint64(g & 63)) & ONE == ONE
+            else:
+                place = _place(holders, place, end, g)
+                shared = holders[place] == g
+        intent[size] = m
+        size += shared
+    return intent[:size]
+
+
+@kernel
+def open_couples(
+    table: Table, ledger: Words, extent: Indices, intent: Indices, most: int
+) -> Indices:
+    """The first `most` couples of a full rectangle whose bit in `ledger` is set."""
+    starts, items, _, _, _, _, _, addresses = table
+    couples, size = np.empty((most, 2), np.int32), 0
+    for g in extent:
+        p = starts[g]
+        for m in intent:
+            p = _place(items, p, starts[g + 1], m)
+            if ledger[addresses[p] >> 6] >> np.uint64(addresses[p] & 63) & ONE:
+                couples[size, 0], couples[size, 1] = g, m
+                size += 1
+                if size == most:
+                    return couples
+    return couples[:size]
 
 
 @kernel
@@ -152,10 +207,79 @@ def footprint(table: Table, extent: Indices, intent: Indices) -> tuple[Indices, 
         if slots[m] < 0:
             place = column_starts[m]
             for g in extent:
-                while holders[place] != g:
-                    place += 1
+                place = _place(holders, place, column_starts[m + 1], g)
                 if size == 0 or words[size - 1] != bits.size + (place >> 6):
                     words[size], masks[size] = bits.size + (place >> 6), ZERO
                     size += 1
                 masks[size - 1] |= ONE << np.uint64(place & 63)
     return words[:size].copy(), masks[:size].copy()
+
+
+@kernel
+def drop_implied(table: Table, wanted: NDArray[np.bool_], stop: Flags) -> NDArray[np.bool_]:
+    """The `wanted` couples (g, m) for which no smaller row has a wanted m. Rows are distinct."""
+    starts, items = table.starts, table.items
+    kept, longest = wanted.copy(), 0
+    for g in range(starts.size - 1):
+        longest = max(longest, starts[g + 1] - starts[g])
+    for g in range(starts.size - 1):
+        # What is already dropped from this row is dropped from the larger ones too.
+        telling = False
+        for p in range(starts[g], starts[g + 1]):
+            telling |= kept[p]
+        if not telling or starts[g + 1] - starts[g] == longest or stop[0]:
+            continue
+        for h in extent_of(table, items[starts[g] : starts[g + 1]]):
+            q = starts[h]
+            for p in range(starts[g], starts[g + 1] if h != g else 0):
+                if kept[p]:
+                    q = _place(items, q, starts[h + 1], items[p])
+                    kept[q] = False
+    return kept
+
+
+def scatter(count: int) -> Words:
+    """Well-mixed numbers (SplitMix64), whose sum over a set serves as its hash."""
+    mixed = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
+        mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(factor)
+    return mixed
+
+
+@kernel
+def select(starts: Offsets, items: Indices, wanted: NDArray[np.bool_]) -> tuple[Offsets, Indices]:
+    """The same lists with only their `wanted` items."""
+    new_starts, kept, size = np.zeros(starts.size, np.int64), np.empty(items.size + 1, np.int32), 0
+    for i in range(starts.size - 1):
+        for p in range(starts[i], starts[i + 1]):
+            kept[size] = items[p]
+            size += wanted[items[p]]
+        new_starts[i + 1] = size
+    return new_starts, kept[:size]
+
+
+@kernel
+def first_equal(starts: Offsets, items: Indices) -> Indices:
+    """For each list, the first one that equals it."""
+    room = 2
+    while room < 2 * starts.size:
+        room *= 2
+    firsts, seen = np.empty(starts.size - 1, np.int32), np.zeros(room, np.int32)
+    for i in range(firsts.size):
+        length, code = starts[i + 1] - starts[i], ZERO
+        for p in range(starts[i], starts[i + 1]):
+            code = (code + np.uint64(items[p] + 1)) * np.uint64(0x9E3779B97F4A7C15)
+            code ^= code >> np.uint64(32)
+        place = np.int64(code >> ONE) & room - 1
+        while seen[place]:
+            other, same = seen[place] - 1, 0
+            if starts[other + 1] - starts[other] == length:
+                while same < length and items[starts[other] + same] == items[starts[i] + same]:
+                    same += 1
+                if same == length:
+                    break
+            place = place + 1 & room - 1
+        if not seen[place]:
+            seen[place] = i + 1
+        firsts[i] = seen[place] - 1
+    return firsts

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from vrviz_engine.bits import Words
 from vrviz_engine.context import Indices, Offsets
@@ -72,11 +72,13 @@ class Offer:
     """One iteration's element and its best candidates, best first."""
 
     element: Element
-    #: Where in the strategy's order the element stands; the next offer looks from here.
+    #: Where the strategy stands. It is handed back for later steps of this line; 0 is the start.
     cursor: int
     candidates: tuple[Candidate, ...]
     #: False when the search ran out of budget, so that a better candidate may exist.
     proved: bool
+    #: False when the boxes were not sought for `element`: it is only what `Skip` leaves out.
+    anchored: bool = True
 
 
 class Strategy(Protocol):
@@ -119,3 +121,49 @@ class Ground(Protocol):
 
     def strategy(self, settings: Settings, uncovered: Words, progress: Progress) -> Strategy:
         """A strategy that reads, and never writes, the ledger's live `uncovered` bits."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """How short a cover can be that keeps what was accepted and honours what was refused."""
+
+    #: The boxes of the shortest such cover found, and a number that none can be below.
+    size: int
+    lower_bound: int
+    #: How many of those were accepted before the search.
+    kept: int
+    #: Elements that those leave uncovered, no two of which fit in one box. Anyone can check
+    #: that a cover needs `kept + len(witness)` boxes, which may be fewer than `lower_bound`.
+    witness: tuple[Element, ...]
+
+    @property
+    def optimal(self) -> bool:
+        return self.size == self.lower_bound
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Plan:
+    """Boxes that finish a cover. It holds for as long as only they are accepted."""
+
+    boxes: frozenset[Box]
+    #: Offers those that are not yet accepted.
+    strategy: Strategy
+    bound: Bound
+    #: Whether the search was cancelled, so that another may do better.
+    interrupted: bool
+
+
+@runtime_checkable
+class Planner(Protocol):
+    """A ground that can search for its shortest cover."""
+
+    def plan(
+        self,
+        settings: Settings,
+        uncovered: Words,
+        kept: int,
+        rejected: frozenset[Box],
+        skipped: frozenset[Element],
+        progress: Progress,
+    ) -> Plan:
+        """Finish a cover of `kept` boxes. Once it has any plan, cancelling returns the best."""

@@ -57,6 +57,11 @@ class RunToEnd:
 
 
 @dataclass(frozen=True, slots=True)
+class FinishFewest:
+    """Switch to the `minimum` strategy and finish the cover; if cancelled, with the best found."""
+
+
+@dataclass(frozen=True, slots=True)
 class Back:
     """Undo the last command; a run counts as one."""
 
@@ -81,5 +86,16 @@ class Show:
 
 
 Command = (
-    Accept | Reject | Skip | Propose | Judge | Configure | RunToEnd | Back | Redo | GoTo | Show
+    Accept
+    | Reject
+    | Skip
+    | Propose
+    | Judge
+    | Configure
+    | RunToEnd
+    | FinishFewest
+    | Back
+    | Redo
+    | GoTo
+    | Show
 )

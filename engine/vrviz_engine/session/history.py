@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 
-from vrviz_engine.session.boxes import Box, Candidate, Element, Footprint, Offer
+from vrviz_engine.session.boxes import Box, Candidate, Element, Footprint, Offer, Plan
 from vrviz_engine.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
 class Accepted:
     candidate: Candidate
-    #: The iteration's element; None when a proposal was accepted with no element left.
+    #: The element that the iteration's boxes were sought for, if there was one.
     element: Element | None
     proved: bool
     #: Accepted by a run or by play, and so no verdict of the person's.
@@ -46,6 +47,8 @@ class Configured:
 
 
 Decision = Accepted | Rejected | Skipped | Proposed | Judged | Configured
+#: The settings that a plan depends on.
+_planning = attrgetter("strategy", "seed", "time_limit", "min_objects", "min_attributes")
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -60,10 +63,13 @@ class Step:
     iteration: int = 1
     accepted: int = 0
     covered: int = 0
-    rejected: frozenset[Box] = frozenset()
-    skipped: frozenset[Element] = frozenset()
     proposals: tuple[Box, ...] = ()
     footprint: Footprint | None = None
+    #: The box that this step rejects or restores, or the element that it leaves out.
+    toggled: Box | Element | None = None
+    #: The nearest earlier steps that ended an iteration, and that rejected a box in this one.
+    last_end: Step | None = None
+    last_rejection: Step | None = None
     #: Where `Back` leads: the parent, or the start of the command that ended here.
     back: Step | None = None
     redo: Step | None = None
@@ -73,6 +79,11 @@ class Step:
     offer: Offer | None = None
     #: How many candidates `offer` was asked for; 0 until it has been.
     offered: int = 0
+    plan: Plan | None = None
+
+    @property
+    def ends_iteration(self) -> bool:
+        return isinstance(self.decision, Accepted | Skipped)
 
     def lineage(self) -> Iterator[Step]:
         """This step and its ancestors, nearest first."""
@@ -101,7 +112,13 @@ class History:
         #: The last step of each branch, oldest first.
         self.tips = {0: self.steps[0]}
 
-    def grow(self, parent: Step, decision: Decision, footprint: Footprint | None) -> Step:
+    def grow(
+        self,
+        parent: Step,
+        decision: Decision,
+        footprint: Footprint | None,
+        toggled: Box | Element | None,
+    ) -> Step:
         """Add the step that `decision` leads to; an accepted box comes with its footprint."""
         step = Step(
             len(self.steps),
@@ -112,31 +129,37 @@ class History:
             parent.iteration,
             parent.accepted,
             parent.covered,
-            parent.rejected,
-            parent.skipped,
             parent.proposals,
             footprint,
+            toggled,
+            parent if parent.ends_iteration else parent.last_end,
+            parent if isinstance(parent.decision, Rejected) else parent.last_rejection,
             back=parent,
             cursor=parent.cursor,
         )
+        planned = parent.plan.boxes if parent.plan else ()
+        plan_holds = True
         match decision:
-            case Accepted():
+            case Accepted(candidate):
                 step.accepted += 1
-                step.covered += decision.candidate.new
-                step.iteration, step.proposals = parent.iteration + 1, ()
-            case Skipped(element):
-                step.skipped |= {element}
-                step.iteration, step.proposals = parent.iteration + 1, ()
+                step.covered += candidate.new
+                plan_holds = candidate.box in planned
+            case Skipped():
+                plan_holds = False
             case Rejected(candidate):
-                step.rejected |= {candidate.box}
                 step.proposals = tuple(box for box in step.proposals if box != candidate.box)
+                plan_holds = candidate.box not in planned
             case Proposed(box):
-                step.rejected -= {box}
                 step.proposals = (*(other for other in step.proposals if other != box), box)
-                # Elements passed over for want of a candidate may have this one again.
-                step.cursor = 0 if box in parent.rejected else step.cursor
+                if toggled is not None:
+                    # Elements passed over for want of a candidate may have this one again.
+                    step.cursor, plan_holds = 0, False
             case Configured(settings):
                 step.settings, step.cursor = settings, 0
+                plan_holds = _planning(settings) == _planning(parent.settings)
+        if step.ends_iteration:
+            step.iteration, step.proposals, step.last_rejection = parent.iteration + 1, (), None
+        step.plan = parent.plan if plan_holds else None
         self.steps.append(step)
         parent.children.append(step)
         self.tips.pop(parent.number, None)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, ZERO, Words, kernel, popcount
+from vrviz_engine.bits import ONE, Words, kernel, popcount
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.session.boxes import Footprint
 
@@ -16,14 +16,13 @@ class Ledger:
     """Covers boxes, and uncovers them last first."""
 
     def __init__(self, addresses: Offsets) -> None:
-        self.uncovered: Words = np.zeros(int(addresses.max(initial=0)) // 64 + 1, np.uint64)
-        _set_bits(self.uncovered, addresses)
+        self.uncovered: Words = set_bits(addresses, int(addresses.max(initial=0)) // 64 + 1)
         self._trail: list[Footprint] = []
 
     def cover(self, footprint: Footprint) -> int:
         """Cover a box and return how many of its elements were uncovered."""
         words, masks = footprint
-        taken, new = _take(self.uncovered, words, masks)
+        taken, new = take(self.uncovered, words, masks)
         self._trail.append((words, taken))
         return new
 
@@ -33,14 +32,13 @@ class Ledger:
 
 
 def count_new(uncovered: Words, footprint: Footprint) -> int:
-    words, masks = footprint
-    return int(np.bitwise_count(uncovered[words] & masks).sum())
+    return _count(uncovered, *footprint)
 
 
-def recount(footprints: Sequence[Footprint], words: int) -> list[int]:
-    """What each box adds to those before it, in a ledger of `words` words."""
-    uncovered = np.full(words, ~ZERO)
-    return [_take(uncovered, *footprint)[1] for footprint in footprints]
+def recount(footprints: Sequence[Footprint], wanted: Words) -> list[int]:
+    """How many `wanted` elements each box adds to those before it."""
+    uncovered = wanted.copy()
+    return [take(uncovered, *footprint)[1] for footprint in footprints]
 
 
 def read_bits(uncovered: Words, addresses: Offsets) -> NDArray[np.bool_]:
@@ -49,30 +47,37 @@ def read_bits(uncovered: Words, addresses: Offsets) -> NDArray[np.bool_]:
 
 
 def find_redundant(
-    footprints: Sequence[Footprint], drop_order: Sequence[int] | None = None
+    footprints: Sequence[Footprint], wanted: Words, drop_order: Sequence[int] | None = None
 ) -> NDArray[np.bool_]:
-    """Flag each box whose every element some other box covers too.
+    """Flag each box whose every `wanted` element some other box covers too.
 
     With `drop_order`, the boxes are tried in that order, and a flagged one no longer counts as
     cover for the rest: all that are flagged can then go together.
     """
     flags = np.zeros(len(footprints), np.bool_)
-    if footprints:
-        words, masks = (np.concatenate(part) for part in zip(*footprints, strict=True))
-        starts = np.cumsum([0, *(part.size for part, _ in footprints)])
-        order = np.arange(len(footprints)) if drop_order is None else np.array(drop_order)
-        _flag(words, masks, starts, int(words.max()) + 1, order, drop_order is not None, flags)
+    order = range(len(footprints)) if drop_order is None else drop_order
+    # A box is needed for those elements that no later box and no earlier, kept box covers.
+    uncovered = wanted.copy()
+    unlater = [take(uncovered, *footprints[i])[0] for i in reversed(order)]
+    uncovered[:] = wanted
+    for i in order:
+        flags[i] = not _count(uncovered, footprints[i][0], unlater.pop())
+        if drop_order is None or not flags[i]:
+            take(uncovered, *footprints[i])
     return flags
 
 
 @kernel
-def _set_bits(words: Words, addresses: Offsets) -> None:
+def set_bits(addresses: Offsets, size: int) -> Words:
+    words = np.zeros(size, np.uint64)
     for address in addresses:
         words[address >> 6] |= ONE << np.uint64(address & 63)
+    return words
 
 
 @kernel
-def _take(uncovered: Words, words: Indices, masks: Words) -> tuple[Words, int]:
+def take(uncovered: Words, words: Indices, masks: Words) -> tuple[Words, int]:
+    """Clear a footprint's bits; return those that were set, and their number."""
     taken, new = np.empty(words.size, np.uint64), 0
     for i in range(words.size):
         taken[i] = uncovered[words[i]] & masks[i]
@@ -82,30 +87,8 @@ def _take(uncovered: Words, words: Indices, masks: Words) -> tuple[Words, int]:
 
 
 @kernel
-def _flag(
-    words: Indices,
-    masks: Words,
-    starts: Offsets,
-    size: int,
-    order: Offsets,
-    drop: bool,
-    flags: NDArray[np.bool_],
-) -> None:
-    # Chain the entries that share a word; links are entry numbers plus one.
-    heads, links = np.zeros(size, np.int64), np.empty(words.size, np.int64)
+def _count(uncovered: Words, words: Indices, masks: Words) -> int:
+    count = 0
     for i in range(words.size):
-        links[i], heads[words[i]] = heads[words[i]], i + 1
-    for box in order:
-        alone = ZERO
-        for i in range(starts[box], starts[box + 1]):
-            alone, other = masks[i], heads[words[i]]
-            while other and alone:
-                if other != i + 1:
-                    alone &= ~masks[other - 1]
-                other = links[other - 1]
-            if alone:
-                break
-        flags[box] = alone == ZERO
-        if drop and flags[box]:
-            for i in range(starts[box], starts[box + 1]):
-                masks[i] = ZERO
+        count += popcount(uncovered[words[i]] & masks[i])
+    return count

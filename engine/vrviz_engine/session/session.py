@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from vrviz_engine.errors import CancelledError, CommandError
 from vrviz_engine.progress import Progress
 from vrviz_engine.session import commands
-from vrviz_engine.session.boxes import Box, Candidate, Ground, Offer, Strategy
+from vrviz_engine.session.boxes import Bound, Box, Candidate, Ground, Offer, Plan, Planner, Strategy
 from vrviz_engine.session.history import (
     Accepted,
     Configured,
@@ -21,13 +23,17 @@ from vrviz_engine.session.history import (
     Step,
     route,
 )
-from vrviz_engine.session.ledger import Ledger
 from vrviz_engine.session.snapshot import Branch, Lane, Snapshot, Status
-from vrviz_engine.settings import Settings
+from vrviz_engine.session.state import State
+from vrviz_engine.settings import Method, Settings
 
 #: The recommendation and a dozen rivals.
 CANDIDATES = 13
 MOST_CANDIDATES = 1000
+#: Steps that keep their offer. The others rank again when revisited, which spares the garbage
+#: collector some thirty objects a step.
+_REMEMBERED = 256
+_FINISHED = "The cover is finished: there is no candidate left."
 
 
 class Session:
@@ -49,9 +55,12 @@ class Session:
         self.step = self.history.steps[0]
         self._candidates, self._lanes = candidates, lanes
         self._total = ground.addresses.size
-        self._ledger = Ledger(ground.addresses)
-        self._acceptances: list[Step] = []
+        self._state = State(ground.addresses)
+        self._planner = ground if isinstance(ground, Planner) else None
         self._strategies: dict[Settings, Strategy] = {}
+        self._ranked: OrderedDict[Step, None] = OrderedDict()
+        #: The past lanes last shown, by the step that ended each.
+        self._shown: dict[Step, Lane] = {}
 
     def apply(self, command: commands.Command, progress: Progress | None = None) -> Snapshot:
         """Carry out `command` and return the state after it."""
@@ -73,16 +82,13 @@ class Session:
         start = self.step
         match command:
             case commands.Accept(box, automatic):
-                offer, candidate, _ = self._pick(box, progress)
-                element, proved = (offer.element, offer.proved) if offer else (None, True)
-                self._decide(Accepted(candidate, element, proved, automatic))
+                offer, candidate, _ = self._pick(box, progress, 1 if box is None else None)
+                self._decide(_acceptance(candidate, offer, automatic))
             case commands.Reject(box):
                 offer, candidate, others = self._pick(box, progress)
-                if offer is None or others:
-                    self._decide(Rejected(candidate))
-                else:
-                    self.record(Rejected(candidate))
-                    self.record(Skipped(offer.element)).back = start
+                self._decide(Rejected(candidate))
+                if offer is not None and offer.anchored and not others:
+                    self._decide(Skipped(offer.element), start)
             case commands.Skip():
                 offer = self._offer(1, progress)
                 if offer is None:
@@ -94,8 +100,10 @@ class Session:
                 self._decide(Judged(box, meaningful))
             case commands.Configure(settings):
                 self._decide(Configured(settings))
-            case commands.RunToEnd():
+            case commands.RunToEnd() if not self._plans():
                 self._run(progress, watch)
+            case commands.RunToEnd() | commands.FinishFewest():
+                self._finish(progress, watch)
             case commands.Back():
                 if start.back is None:
                     raise CommandError("This is the start: there is nothing to undo.")
@@ -110,10 +118,13 @@ class Session:
                 self._return_to(self.history.steps[number])
             case commands.Show(count):
                 self._candidates = min(max(count, 1), MOST_CANDIDATES)
+                self._shown = {}
 
     def snapshot(self, progress: Progress | None = None) -> Snapshot:
         progress = progress or Progress()
         step = self.step
+        # The past comes first: seeking the present lane last leaves a strategy ready to go on.
+        past = self._past(progress)
         lane = self._lane(None, progress)
         if step.covered == self._total:
             status = Status.COMPLETE
@@ -126,11 +137,11 @@ class Session:
             here=step,
             status=status,
             lane=lane,
-            past=self._past(progress),
+            past=past,
             more=step.offer is not None and len(step.offer.candidates) > self._candidates,
             covered=step.covered,
             total=self._total,
-            skipped=step.skipped,
+            skipped=self._state.skipped.frozen(),
             can_back=step.back is not None,
             can_redo=step.redo is not None,
             branches=tuple(
@@ -138,8 +149,9 @@ class Session:
                 for tip in self.history.tips.values()
                 if tip is not step
             ),
-            acceptances=tuple(self._acceptances),
-            uncovered=self._ledger.uncovered.copy(),
+            acceptances=self._state.acceptances(),
+            uncovered=self._state.ledger.uncovered.copy(),
+            bound=self._bound(),
         )
 
     def record(self, decision: Decision) -> Step:
@@ -148,33 +160,33 @@ class Session:
         if isinstance(decision, Accepted):
             footprint = self.ground.footprint(decision.candidate.box)
         self.step.redo = None
-        self._enter(self.history.grow(self.step, decision, footprint))
+        self._enter(
+            self.history.grow(self.step, decision, footprint, self._state.toggled(decision))
+        )
         return self.step
 
     def move(self, target: Step) -> None:
         """Make `target` the present step, leaving `back` and `redo` links as they are."""
         undo, make = route(self.step, target)
         for step in undo:
-            if step.footprint is not None:
-                self._ledger.uncover()
-                self._acceptances.pop()
+            self._state.leave(step)
         for step in make:
             self._enter(step)
         self.step = target
 
     def _enter(self, step: Step) -> None:
-        if step.footprint is not None:
-            self._ledger.cover(step.footprint)
-            self._acceptances.append(step)
+        self._state.enter(step)
         self.step = step
 
-    def _decide(self, decision: Decision) -> None:
+    def _decide(self, decision: Decision, start: Step | None = None) -> None:
+        """Take a step that ends the command begun at `start`, by default the present step."""
+        start = start or self.step
         # Deciding as before rejoins the old branch, so that it is not there twice.
         for child in self.step.children:
-            if child.back is self.step and child.decision == decision:
+            if child.back is start and child.decision == decision:
                 self._enter(child)
                 return
-        self.record(decision)
+        self.record(decision).back = start
 
     def _return_to(self, target: Step) -> None:
         undo, make = route(self.step, target)
@@ -194,14 +206,51 @@ class Session:
                     offer, ranked = self._ranking(1, progress)
                     if not ranked:
                         break
-                    element, proved = (offer.element, offer.proved) if offer else (None, True)
-                    self.record(Accepted(ranked[0], element, proved, automatic=True))
+                    self.record(_acceptance(ranked[0], offer, automatic=True))
                     if watch is not None:
                         watch()
                     progress.report("Covering", self.step.covered / self._total)
         finally:
             if self.step is not start:
                 self.step.back = start
+
+    def _finish(self, progress: Progress, watch: Callable[[], None] | None) -> None:
+        start, plan = self.step, self.step.plan
+        if self._planner is None:
+            raise CommandError("Only a cover by concepts can be finished with the fewest.")
+        settings = replace(start.settings, strategy=Method.MINIMUM)
+        if not self._stopped() and (plan is None or plan.interrupted):
+            plan = self._plan(settings, progress)
+        if plan is None or self._stopped() or plan.bound.size == start.accepted:
+            raise CommandError(_FINISHED)
+        if settings != start.settings:
+            self.record(Configured(settings))
+        self.step.plan, self.step.offered = plan, 0
+        try:
+            # Cancelling ends the search; what that found is accepted all the same.
+            while offer := self._offer(1, Progress()):
+                self.record(_acceptance(offer.candidates[0], offer, automatic=True))
+                if watch is not None:
+                    watch()
+        finally:
+            if self.step is not start:
+                self.step.back = start
+
+    def _plans(self) -> bool:
+        return self._planner is not None and self.step.settings.strategy is Method.MINIMUM
+
+    def _plan(self, settings: Settings, progress: Progress) -> Plan:
+        assert self._planner is not None
+        state = self._state
+        return self._planner.plan(
+            settings, state.ledger.uncovered, self.step.accepted, *state.refused(), progress
+        )
+
+    def _bound(self) -> Bound | None:
+        plan, settings = self.step.plan, self.step.settings
+        if plan is None or settings.coverage < 1:
+            return None
+        return plan.bound if plan.bound.size <= (settings.max_concepts or plan.bound.size) else None
 
     def _closure(self, attributes: tuple[int, ...], progress: Progress) -> Box:
         box = self.ground.close(attributes)
@@ -215,9 +264,9 @@ class Session:
         settings = self.step.settings
         strategy = self._strategies.get(settings)
         if strategy is None:
-            if len(self._strategies) > self._lanes:
-                self._strategies.clear()
-            strategy = self.ground.strategy(settings, self._ledger.uncovered, progress)
+            if len(self._strategies) > self._lanes + 1:
+                del self._strategies[next(iter(self._strategies))]
+            strategy = self.ground.strategy(settings, self._state.ledger.uncovered, progress)
             self._strategies[settings] = strategy
         return strategy
 
@@ -229,12 +278,18 @@ class Session:
     def _offer(self, count: int, progress: Progress) -> Offer | None:
         step = self.step
         if step.offered < count and not self._stopped():
-            step.offer = self._strategy(progress).offer(
-                step.cursor, count, step.rejected, step.skipped, progress
-            )
+            if step.plan is None and self._plans():
+                step.plan = self._plan(step.settings, progress)
+            strategy = step.plan.strategy if step.plan else self._strategy(progress)
+            step.offer = strategy.offer(step.cursor, count, *self._state.refused(), progress)
             step.offered = count
             if step.offer is not None:
                 step.cursor = step.offer.cursor
+            self._ranked[step] = None
+            self._ranked.move_to_end(step)
+            if len(self._ranked) > _REMEMBERED:
+                oldest, _ = self._ranked.popitem(last=False)
+                oldest.offer, oldest.offered = None, 0
         return step.offer
 
     def _ranking(self, count: int, progress: Progress) -> tuple[Offer | None, list[Candidate]]:
@@ -254,7 +309,7 @@ class Session:
         """The candidate that a command means, and whether it has any rival."""
         offer, ranked = self._ranking(count or max(self._candidates, 2), progress)
         if not ranked:
-            raise CommandError("The cover is finished: there is no candidate left.")
+            raise CommandError(_FINISHED)
         for candidate in ranked:
             if box is None or candidate.box == box:
                 return offer, candidate, len(ranked) > 1
@@ -263,16 +318,17 @@ class Session:
     def _lane(self, outcome: Decision | None, progress: Progress) -> Lane:
         """The lane of the present step, as `outcome` ended it."""
         step = self.step
-        offer, ranked = self._ranking(self._candidates, progress)
+        # A plan is not saved, and is too dear to search for again just to show a past lane.
+        forgotten = outcome is not None and step.plan is None and self._plans()
+        offer, ranked = (None, []) if forgotten else self._ranking(self._candidates, progress)
         element, proved = (offer.element, offer.proved) if offer else (None, True)
         rejected: dict[Box, Candidate] = {}
-        for earlier in step.lineage():
-            if isinstance(earlier.decision, Accepted | Skipped):
-                break
-            if isinstance(earlier.decision, Rejected):
-                box = earlier.decision.candidate.box
-                if box in step.rejected:
-                    rejected[box] = self._strategy(progress).rate(box)
+        earlier = step if isinstance(step.decision, Rejected) else step.last_rejection
+        while earlier is not None and isinstance(earlier.decision, Rejected):
+            box = earlier.decision.candidate.box
+            if box in self._state.rejected:
+                rejected[box] = self._strategy(progress).rate(box)
+            earlier = earlier.last_rejection
         accepted = None
         if isinstance(outcome, Accepted):
             accepted, element, proved = outcome.candidate.box, outcome.element, outcome.proved
@@ -296,14 +352,22 @@ class Session:
 
     def _past(self, progress: Progress) -> tuple[Lane, ...]:
         """Rebuild the nearest lanes. A run ranks no rivals, so they may be sought only now."""
-        here, lanes = self.step, list[Lane]()
+        here, ends = self.step, list[Step]()
+        step = here if here.ends_iteration else here.last_end
+        while step is not None and len(ends) < self._lanes:
+            ends.append(step)
+            step = step.last_end
         try:
-            for step in here.lineage():
-                if len(lanes) == self._lanes or step.parent is None:
-                    break
-                if isinstance(step.decision, Accepted | Skipped):
+            for step in reversed(ends):
+                if step not in self._shown and step.parent is not None:
                     self.move(step.parent)
-                    lanes.append(self._lane(step.decision, progress))
+                    self._shown[step] = self._lane(step.decision, progress)
         finally:
             self.move(here)
-        return tuple(lanes)
+        self._shown = {step: self._shown[step] for step in ends}
+        return tuple(self._shown.values())
+
+
+def _acceptance(candidate: Candidate, offer: Offer | None, automatic: bool) -> Accepted:
+    element = offer.element if offer and offer.anchored else None
+    return Accepted(candidate, element, offer is None or offer.proved, automatic)

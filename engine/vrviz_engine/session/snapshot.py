@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from vrviz_engine.bits import Words
-from vrviz_engine.session.boxes import Box, Candidate, Element
+import numpy as np
+
+from vrviz_engine.bits import ZERO, Words
+from vrviz_engine.measures import Measure
+from vrviz_engine.session.boxes import Bound, Box, Candidate, Element
 from vrviz_engine.session.history import Accepted, Step
 from vrviz_engine.session.ledger import find_redundant, recount
 from vrviz_engine.settings import Settings
@@ -41,6 +45,11 @@ class Lane:
     #: None in the current lane and in a skipped one.
     accepted: Box | None = None
 
+    @property
+    def measure(self) -> Measure:
+        """What the candidates' pertinence is in."""
+        return self.settings.ranked_by
+
 
 @dataclass(frozen=True, slots=True)
 class Branch:
@@ -67,6 +76,11 @@ class Member:
     step: int
     settings: Settings
 
+    @property
+    def measure(self) -> Measure:
+        """What the candidate's pertinence is in."""
+        return self.settings.ranked_by
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Snapshot:
@@ -85,9 +99,11 @@ class Snapshot:
     branches: tuple[Branch, ...]
     here: Step = field(repr=False)
     #: The steps that accepted a box, oldest first.
-    acceptances: tuple[Step, ...] = field(repr=False)
+    acceptances: Sequence[Step] = field(repr=False)
     #: A copy of the ledger, addressed as the ground says.
     uncovered: Words = field(repr=False)
+    #: Only while the cover follows what `minimum` found, and no limit cuts that short.
+    bound: Bound | None = None
 
     @property
     def settings(self) -> Settings:
@@ -113,12 +129,13 @@ class Snapshot:
         ]
         footprints = [footprint for _, _, footprint in rows]
         news = [decision.candidate.new for decision, _, _ in rows]
+        everything = np.full_like(self.uncovered, ~ZERO)
         if self.settings.prune:
             by_area = sorted(range(len(rows)), key=lambda i: rows[i][0].candidate.box.volume)
-            dropped = find_redundant(footprints, by_area)
+            dropped = find_redundant(footprints, everything, by_area)
             rows = [row for row, gone in zip(rows, dropped, strict=True) if not gone]
             footprints = [footprint for _, _, footprint in rows]
-            news = recount(footprints, self.uncovered.size)
+            news = recount(footprints, everything)
         return [
             Member(
                 decision.candidate,
@@ -131,6 +148,6 @@ class Snapshot:
                 before.settings,
             )
             for (decision, before, _), new, redundant in zip(
-                rows, news, find_redundant(footprints).tolist(), strict=True
+                rows, news, find_redundant(footprints, everything).tolist(), strict=True
             )
         ]
