@@ -56,13 +56,23 @@ def test_survives_lost_requests_a_damaged_calibration_and_no_camera():
     assert rig.adapter.state().state == "tilt pointer"
 
 
-@pytest.mark.parametrize("roll", [0, 30, -60, 85, 120, -170])
+@pytest.mark.parametrize("roll", [0, 30, -60, 90, 120, -170])
 def test_infrared_pointer_ignores_roll(roll):
-    rig, remote = started()
+    remote = Wiimote()
     remote.roll = roll
-    rig.run(0.5)
+    rig, _ = started(remote)
     assert place(aim(rig, 0.25, 0.25)) == pytest.approx((0.7, 0.3), abs=0.005)
     assert place(aim(rig, -0.3, -0.1)) == pytest.approx((0.26, 0.58), abs=0.005)
+
+
+def test_pointer_stays_put_through_a_whole_turn_of_the_wrist():
+    rig, remote = started()
+    aim(rig, 0.25, 0.25)
+    events = []
+    for remote.roll in range(0, 360, 2):
+        events += rig.run(0.01)
+    assert all(math.dist(event.place, (0.7, 0.3)) < 0.01 for event in events)
+    assert place(aim(rig, -0.25, 0)) == pytest.approx((0.3, 0.5), abs=0.005)
 
 
 def test_pointer_follows_one_dot_and_is_not_misled_by_lamps():
@@ -201,10 +211,13 @@ def test_rumble_leds_and_one_battery_warning():
     assert rig.run(65) == [Presence("Wiimote 1", True, "Wiimote 1: battery low")]
 
 
-@pytest.mark.parametrize(("bar", "roll", "pitch"), [(True, 0, 0), (False, 5, 3), (False, 88, 0)])
+@pytest.mark.parametrize(
+    ("bar", "roll", "pitch"), [(True, 10, 20), (True, 90, 0), (False, 5, 3), (False, 88, 0)]
+)
 def test_a_minute_on_the_table_is_silent(bar, roll, pitch):
     remote = Wiimote(bar=bar)
     remote.noise, remote.roll, remote.pitch, remote.extension = 2, roll, pitch, "0000a4200000"
+    remote.aim = (0.4, 0.5) if bar else None
     rig, _ = started(remote)
     for second in range(60):
         remote.hidden = {100, -100} if second % 7 == 3 else set()  # people walk past the bar

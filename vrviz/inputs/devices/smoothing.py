@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Sequence
 
 from vrviz.inputs.devices.driver import Place, clamp
@@ -11,6 +12,9 @@ _SPEED_CUTOFF = 1.0  # hertz
 
 #: A pointer that stays within its jitter for this long has been put down.
 _REST_SECONDS = 1.0
+_SETTLING_SECONDS = 0.5
+_LARGEST_ZIGZAG = 0.1
+_ANCHOR_CUTOFF = 0.15  # hertz
 #: How far a pointer must move to take over again from the directional pad.
 _TAKE_OVER = 0.12
 #: Aiming this little beside the screen still counts as its edge.
@@ -66,8 +70,11 @@ class Cursor:
         #: Where it is shown.
         self.place: Place | None = None
         self._smooth = smooth
-        self._anchor: Place | None = None
-        self._jitter = 0.0
+        #: Trails it slowly, so that at rest it is the middle of the jitter.
+        self._anchor: complex | None = None
+        self._jitter = self._noise = 0.0
+        self._samples: deque[complex] = deque(maxlen=3)
+        self._zigzags = 0
         self._first_seen = self._last_seen = self._moved = -math.inf
         self._parked = False
 
@@ -83,18 +90,34 @@ class Cursor:
             return
         if jitter != self._jitter:  # another sensor has taken over; the device has not moved
             self._jitter, self._anchor = jitter, None
+            self._samples.clear()
+            self._zigzags = 0
             self._smooth.reset()
         if self._anchor is None or now - self._last_seen > _BLINK_SECONDS:
             self._first_seen = now
-        self._last_seen = now
+        elapsed, self._last_seen = min(now - self._last_seen, _BLINK_SECONDS), now
         x, y = self._smooth(raw, now)
+        here = complex(x, y)
+        jitter = max(jitter, self._measure_noise(complex(*raw)))
         # Until the filter has settled, noise is larger than `jitter`.
-        reach = jitter * (3 if now - self._first_seen < 0.5 else 1)
-        if self._anchor is None:
-            self._anchor = x, y
-        elif math.dist((x, y), self._anchor) > (_TAKE_OVER if self._parked else reach):
-            self._anchor, self._moved, self._parked = (x, y), now, False
-        elif now - self._moved > _REST_SECONDS and reach > jitter:
-            self._anchor = (self._anchor[0] + x) / 2, (self._anchor[1] + y) / 2
+        settling = now - self._first_seen < _SETTLING_SECONDS
+        reach = _TAKE_OVER if self._parked else jitter * (3 if settling else 1)
+        away = 0 if self._anchor is None else here - self._anchor
+        if abs(away) > reach:
+            self._moved, self._parked = now, False
+            away *= jitter / abs(away)
+        if not self._parked:
+            away *= 1 - _weight(5 if settling else _ANCHOR_CUTOFF, elapsed)
+        self._anchor = here - away
         if now - self._moved <= _REST_SECONDS:
             self.place = round(clamp(x, 0.0), 4), round(clamp(y, 0.0), 4)
+
+    def _measure_noise(self, sample: complex) -> float:
+        """Noise grows with distance and towards the camera's edge. Unlike a hand, it zigzags."""
+        self._samples.append(sample)
+        if len(self._samples) == 3:
+            a, b, c = self._samples
+            self._zigzags += 1
+            zigzag = min(abs(a - 2 * b + c), _LARGEST_ZIGZAG)
+            self._noise += (zigzag - self._noise) / min(self._zigzags, 100)
+        return self._noise

@@ -21,7 +21,7 @@ _BAR_SECONDS = 20.0
 _TILT_SPAN = math.radians(110)
 #: Steeper than this it is hanging from a wrist, or standing on end.
 _STEEP = math.radians(65)
-_INFRARED_JITTER, _TILT_JITTER = 0.006, 0.025
+_INFRARED_JITTER, _TILT_JITTER = 0.008, 0.025
 
 
 def bearing(p: complex, q: complex) -> tuple[float, float]:
@@ -63,7 +63,8 @@ class Aim:
             if abs(self.pitch) > _STEEP or abs(self.roll) > math.pi / 2:
                 return None
             scale = gain / _TILT_SPAN
-            return clamp(0.5 + self.roll * scale, 0.0), clamp(0.5 - self.pitch * scale, 0.0)
+            sideways = math.atan2(x, math.hypot(y, z))  # the roll, less noisy when steep
+            return clamp(0.5 + sideways * scale, 0.0), clamp(0.5 - self.pitch * scale, 0.0)
         if self._pair is None:
             return None
         right, up = bearing(*self._pair)
@@ -72,7 +73,13 @@ class Aim:
     def _find_bar(self, dots: list[complex], now: float) -> tuple[complex, complex] | None:
         """Tell the bar from lamps and reflections, and follow it when one end is out of view."""
         last = self._pair
-        dots.sort(key=lambda dot: dot.real, reverse=abs(self.roll) > math.pi / 2)
+        # Which way is the bar's right? On its side the remote sees one dot above the other.
+        level = math.cos(self.roll)
+        if abs(level) > 0.5:
+            rightwards = complex(level)
+        else:
+            rightwards = last[1] - last[0] if last else 1j * self.roll
+        dots.sort(key=lambda dot: (dot / rightwards).real)
         best, least = None, math.inf
         for p, q in itertools.combinations(dots, 2):
             line = q - p
