@@ -13,7 +13,8 @@ from pathlib import Path
 from common import Report, timed
 
 # In place of this folder, where this file would hide the tests' `devices`.
-sys.path[0] = str(Path(__file__).parents[1] / "tests")
+sys.path.pop(0)
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from devices.rig import Live, Rig
 from devices.simulators import FifthGlove, LucidGlove, SpaceMouse, Wiimote

@@ -3,11 +3,13 @@ import sys
 import threading
 
 import pytest
+from devices.rig import port_of
 from devices.simulators import FakeHid, FifthGlove, SpaceMouse, Wiimote
 
 from vrviz.cli import run
 from vrviz.doctor import checks
 from vrviz.inputs.devices.buses.hidapi import HidBus
+from vrviz.inputs.devices.gloves.calibration import FULL_RANGE, Calibrations
 
 
 @pytest.fixture(autouse=True)
@@ -68,6 +70,14 @@ def test_records_and_replays(capsys, hid, tmp_path):
     events = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert [event["event"] for event in events] == ["presence", "motion", "motion", "presence"]
     assert events[1]["speeds"] == {"strafe": 1}
+
+
+def test_calibrate_prompts_a_glove_that_is_already_known(capsys, hid, own_folder):
+    hid.append(glove := FifthGlove())
+    Calibrations(own_folder / "gloves").put(port_of(glove), FULL_RANGE)
+    for option, prompted in ("--watch", False), ("--calibrate", True):
+        assert run(["doctor", option, "--duration", "0.7"]) == 0
+        assert ("Open and close your hand" in capsys.readouterr().out) == prompted
 
 
 def test_a_terminal_shows_live_values(capsys, hid, monkeypatch):

@@ -22,11 +22,14 @@ _RECENT = 8
 def follow(hub: Devices, duration: float, calibrate: bool) -> Iterator[tuple[float, list[Event]]]:
     """Yield the time and the new events, twenty times a second."""
     began = time.monotonic()
+    asked: set[str] = set()
     while (seconds := time.monotonic() - began) < duration:
         events = hub.poll()
-        for event in events:
-            if calibrate and isinstance(event, Presence) and event.notice.endswith(" connected"):
-                hub.calibrate(event.source)
+        if calibrate:
+            present = {state.source for state in hub.listing()}
+            for source in present - asked:
+                hub.calibrate(source)
+            asked = present
         yield seconds, events
         time.sleep(_REFRESH_SECONDS)
 
