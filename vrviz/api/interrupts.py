@@ -6,8 +6,9 @@ import signal
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from vrviz_engine.errors import CancelledError
 from vrviz_engine.progress import Progress
 
 _TICK = 0.1
@@ -55,3 +56,12 @@ def interruptible(tick: Callable[[Progress], None] | None = None) -> Iterator[Pr
         mouth.close()
         listener.join()
         ear.close()
+
+
+@contextmanager
+def stoppable() -> Iterator[Progress]:
+    """As `interruptible`, for callers in Python: Ctrl-C stops work cleanly, and is then raised."""
+    with interruptible() as progress, suppress(CancelledError):
+        yield progress
+    if progress.flag[0]:
+        raise KeyboardInterrupt

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from vrviz.examples import resolve
-from vrviz_engine.errors import InputError
+from vrviz_engine.errors import CommandError, InputError
 from vrviz_engine.exploration import Exploration, Subject
 from vrviz_engine.progress import Progress
-from vrviz_engine.readers import ReadOptions, read
-from vrviz_engine.session.commands import Configure
+from vrviz_engine.readers import ReadOptions
+from vrviz_engine.saving import open_exploration
+from vrviz_engine.session.commands import Configure, RunToEnd
+from vrviz_engine.session.session import Session
 from vrviz_engine.settings import Settings
 
 AXES = ("objects", "attributes", "conditions")
@@ -22,7 +25,7 @@ def open_source(
     file: str | Path, options: ReadOptions, progress: Progress | None = None, lanes: int = 0
 ) -> Exploration:
     """Open an example, a data file or a saved exploration."""
-    return Exploration(read(resolve(file), options, progress), lanes=lanes)
+    return open_exploration(resolve(file), options, None, progress, lanes)
 
 
 def subject_of(plane: str | Sequence[str]) -> Subject:
@@ -69,3 +72,9 @@ def steer(
     elif (settings := changed(session.step.settings, given)) != session.step.settings:
         session.execute(Configure(settings))
         exploration.settings = settings
+
+
+def finish(session: Session, progress: Progress) -> None:
+    """Accept recommendations to the end, if there are any."""
+    with suppress(CommandError):
+        session.execute(RunToEnd(), progress)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -46,4 +47,7 @@ def main() -> NoReturn:
         # A console that lacks a name's script shows its code points instead.
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    # The process is ending: collecting its objects one by one would only delay that.
+    gc.freeze()
+    sys.exit(status)

@@ -11,7 +11,7 @@ from vrviz.cli.output import Printer
 from vrviz.cli.registry import Group, option
 from vrviz_engine.measures import Measure
 from vrviz_engine.readers import LAYOUTS, ReadOptions
-from vrviz_engine.settings import Order
+from vrviz_engine.settings import Method, Order
 
 FILE_HELP = "A data file, a saved .vrviz exploration, or an example such as zoo."
 File = Annotated[str, typer.Argument(metavar="FILE", help=FILE_HELP, show_default=False)]
@@ -42,12 +42,15 @@ Reading = Annotated[ReadOptions, Group(_read_options, _READING)]
 
 _cover = partial(option, section="the cover")
 _COVER = {
+    "strategy": _cover(str, "NAME", f"One of {', '.join(Method)}. Default: optcover."),
     "measure": _cover(str, "NAME", f"One of {', '.join(Measure)}. Default: bond."),
     "threshold": _cover(float, "X", "What a concept must score to beat a single attribute."),
     "order": _cover(str, "|".join(Order), "In which order couples are taken. Default: support."),
     "coverage": _cover(float, "SHARE", "Stop once this share is covered, such as 0.95."),
     "max_concepts": _cover(int, "N", "Stop after this many concepts."),
     "prune": _cover(bool, None, "Drop concepts that the others make unnecessary."),
+    "seed": _cover(int, "N", "For minimum: the same seed gives the same cover."),
+    "time_limit": _cover(float, "SECONDS", "For minimum: how long it may search."),
 }
 _size = partial(option, section="what to keep")
 _SIZES = {
@@ -73,6 +76,22 @@ PlaneName = Annotated[
         help="For triples, two of objects, attributes and conditions. Default: the first two.",
     ),
 ]
+
+Finish = Annotated[
+    bool, typer.Option("--finish", help="Finish a saved cover, instead of taking it as it stands.")
+]
+
+_rule = partial(option, section="rules")
+_RULES = {
+    "min_support": _rule(float, "SHARE", "At least this share of the objects has both sides."),
+    "min_confidence": _rule(float, "SHARE", "The rule holds at least this often."),
+    "premise": _rule(list[str], "ATTRIBUTE", "The premise has this attribute. Repeatable."),
+    "conclusion": _rule(list[str], "ATTRIBUTE", "The conclusion has this attribute. Repeatable."),
+    "max_premise": _rule(int, "N", "At most this many attributes in a premise. Default: 2."),
+    "all": _rule(bool, None, "Keep rules that a smaller premise makes needless.", "--all"),
+}
+#: Only those that were given, for `vrviz.api.covers.rule_filter`.
+RuleFilters = Annotated[dict[str, Any], Group(dict, _RULES)]
 
 _OUTPUT = {
     "json": option(bool, None, "Print JSON instead of a table.", "--json"),

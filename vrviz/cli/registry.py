@@ -14,6 +14,7 @@ import typer
 from typer.core import TyperCommand
 
 from vrviz.cli import commands
+from vrviz.cli.startup import convert_plainly
 from vrviz_engine.errors import InputError
 
 F = TypeVar("F", bound=Callable[..., None])
@@ -96,10 +97,14 @@ def _refuse_misspelt(word: str) -> None:
 
 def _call(name: str, arguments: list[str]) -> int:
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
-    app.command(name, cls=_Sectioned)(_spread(_COMMANDS[name]))
+    function = app.command(name, cls=_Sectioned)(_spread(_COMMANDS[name]))
     built = typer.main.get_command(app)
+    for parameter in built.params:
+        convert_plainly(parameter, function.__annotations__[parameter.name or ""])
+    # The help option, too, would be validated.
+    helps = [flag for flag in _HELP if flag in arguments] and _HELP
     try:
-        with built.make_context(f"vrviz {name}", arguments, help_option_names=_HELP) as context:
+        with built.make_context(f"vrviz {name}", arguments, help_option_names=helps) as context:
             built.invoke(context)
     except typer.Exit as stop:
         return stop.exit_code

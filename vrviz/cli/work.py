@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from vrviz.cli.output import ERASE_LINE, note, plain
+from vrviz.cli.startup import hasten
 
 if TYPE_CHECKING:
     from vrviz_engine.exploration import Exploration
@@ -26,6 +27,7 @@ def working(partial: bool = False) -> Iterator[Progress]:
     Cancelling ends the command, unless `partial`: then work that returns what it has found so
     far lets the command go on to print it.
     """
+    hasten()
     from vrviz.api.interrupts import interruptible
 
     start, shown = time.monotonic(), sys.stderr.isatty()
@@ -71,3 +73,39 @@ def open_file(
     note(f"{file}: {exploration.dataset.reading.summary}")
     steer(exploration, settings or {}, plane)
     return exploration
+
+
+def complete(
+    exploration: Exploration, settings: Mapping[str, Any], asked: bool, progress: Progress
+) -> None:
+    """Run the cover to its end. One that a person began and saved is theirs, and stays as it
+    stands, unless they ask for the rest or give settings for it.
+    """
+    from vrviz.api.opening import finish
+    from vrviz_engine.exploration import Subject
+
+    session = exploration.session(Subject(plane=exploration.subject.plane))
+    if asked or settings.keys() - {"prune"} or not session.step.accepted:
+        finish(session, progress)
+    elif session.snapshot(progress).lane.candidates:
+        note("The saved cover is unfinished, and is taken as it stands; --finish completes it.")
+
+
+class Stopwatch:
+    """The seconds that a `with` block takes, less those spent loading or compiling kernels."""
+
+    def __enter__(self) -> Stopwatch:
+        from numba.core import event
+
+        # Numba holds this lock for just that long.
+        self._loading = event.TimingListener()
+        event.register("numba:compiler_lock", self._loading)
+        self._start = time.perf_counter()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        from numba.core import event
+
+        loading = self._loading.duration if self._loading.done else 0.0
+        self.seconds: float = max(time.perf_counter() - self._start - loading, 0.0)
+        event.unregister("numba:compiler_lock", self._loading)

@@ -43,6 +43,8 @@ def basis(
     for i, larger in zip(numbers, next_larger([intents[i] for i in numbers]), strict=True):
         progress.report("Finding generators", i / len(concepts))
         size = concepts[i].sizes[0]
+        if size / objects < filter.min_support:
+            continue
         budget = min(max((BUDGET - len(owners)) // 10, _LEAST), CONCEPT_BUDGET)
         generators, whole = minimal_generators(table, intents[i], size, budget)
         cut |= not whole

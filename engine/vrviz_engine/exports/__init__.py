@@ -1,0 +1,1 @@
+"""Results that leave the viewer: tables, figures and a report."""
