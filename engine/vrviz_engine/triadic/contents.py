@@ -11,7 +11,7 @@ from vrviz_engine.bits import ONE, ZERO, Flags, Floats, Words, kernel, popcount
 from vrviz_engine.context import Context, Indices, Offsets, TriadicContext
 from vrviz_engine.session.boxes import Box, Footprint
 from vrviz_engine.triadic.fibres import as_triples
-from vrviz_engine.triadic.sets import Lists
+from vrviz_engine.triadic.sets import Lists, Whole
 
 
 class Triples(NamedTuple):
@@ -65,7 +65,7 @@ class Catalogue(NamedTuple):
 
 
 @kernel
-def _seek(values: Indices, low: int, high: int, wanted: int) -> int:
+def _seek(values: Indices, low: int, high: int, wanted: Whole) -> int:
     """The first place from `low` to `high` with at least `wanted`; quick when it is near."""
     stride = 1
     while low + stride < high and values[low + stride] < wanted:
@@ -84,14 +84,14 @@ def _trace(
 ) -> int:
     attributes, conditions, size = triples.columns[1], triples.columns[2], 0
     for g in extent:
-        p, end, i = triples.starts[g], triples.starts[g + 1], np.int64(0)
+        p, end, i = triples.starts[g], triples.starts[g + 1], int(np.int64(0))
         while p < end and i < intent.size:
             if attributes[p] < intent[i]:
                 p = _seek(attributes, p, end, np.int64(intent[i]))
             elif attributes[p] > intent[i]:
                 i = _seek(intent, i, intent.size, np.int64(attributes[p]))
             else:
-                stop, j = _seek(attributes, p, end, intent[i] + 1), np.int64(0)
+                stop, j = _seek(attributes, p, end, intent[i] + 1), int(np.int64(0))
                 while p < stop and j < modus.size:
                     if conditions[p] < modus[j]:
                         p = _seek(conditions, p, stop, np.int64(modus[j]))
@@ -149,10 +149,10 @@ def best_holders(
         for p in range(starts[x], starts[x + 1]):
             for q in range(user_starts[items[p]], user_starts[items[p] + 1]):
                 i = user_items[q]
-                if found == len(best) and i > best[-1, 0]:
-                    # Later boxes are sparser, or as dense and no larger.
-                    if density[i] < density[best[-1, 0]] or count[i] <= best[-1, 1]:
-                        break
+                later = found == len(best) and i > best[-1, 0]
+                # Those after it are sparser still, or as dense and no larger.
+                if later and (density[i] < density[best[-1, 0]] or count[i] <= best[-1, 1]):
+                    break
                 if b_marks[b_numbers[i]] != y or c_marks[c_numbers[i]] != z or rejected[i]:
                     continue
                 g, m, k = numbers[0][i], numbers[1][i], numbers[2][i]

@@ -2,55 +2,79 @@
 
 The distance between two boxes is 1 − shared cells / cells in either. It is never less than the
 same distance between their sets on any one axis, so near boxes must meet among the rarest
-members of those sets: the prefix filter of similarity joins (Chaudhuri, Ganti and Kaushik).
+members of those sets: the prefix filter of similarity joins. Those that meet are then compared
+by sketches, which bound what they share, and only the few that pass member by member.
 """
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import kernel
+from vrviz_engine.bits import ONE, Words, kernel, popcount
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
-from vrviz_engine.triadic.sets import SPREAD, Lists, Sets, group
+from vrviz_engine.triadic.sets import SPREAD, Lists, Sets, Whole, group
 
 #: Boxes between two reports of progress.
-STRIDE = 1024
-#: Sets with more members than this between them have their overlap remembered.
-LARGE = 48
+STRIDE = 512
+#: The most words in a sketch.
+LONGEST = 32
+#: Two sets with more members than this have their overlap remembered, in one of 2¹⁸ places.
+LARGE, MEMO_BITS = 128, 18
+
+
+class Sketches(NamedTuple):
+    """For each set its size, then its members as bits, folded to `lengths[axis]` words."""
+
+    words: Words
+    lengths: Offsets
+
+
+class Stayers(NamedTuple):
+    """The boxes that have stayed so far. The lists have room for all; the ends say how full."""
+
+    #: For each position, the stayers' sets that have it in their prefix.
+    postings: Lists
+    posting_ends: Offsets
+    #: For each set, its stayers, as rows of their other two sets.
+    starts: Offsets
+    ends: Offsets
+    others: NDArray[np.uint32]
 
 
 def merge(clusters: Clusters, chosen: Indices, distance: float, progress: Progress) -> Indices:
     """Those of `chosen` (ascending) with no better box of the result nearer than `distance`."""
-    # One pool for all axes, so that the kernel takes boxes of any rank.
-    pools = clusters.pools
-    first_sets = np.cumsum([0, *map(len, pools)])
-    first_names = np.cumsum([0, *(pool.width for pool in pools)])
-    items = np.concatenate([pool.lists.items + first_names[a] for a, pool in enumerate(pools)])
-    starts = np.append(0, np.concatenate([pool.sizes for pool in pools]).cumsum())
-    sets = Sets(Lists(starts, items.astype(np.int32)), int(first_names[-1]))
-    boxes = np.column_stack(
-        [numbers[chosen] + first_sets[axis] for axis, numbers in enumerate(clusters.numbers)]
-    ).astype(np.int32)
-
+    progress.report("Merging near-duplicates")
+    pools, numbers = list(clusters.pools), [numbers[chosen] for numbers in clusters.numbers]
+    if len(pools) == 2:
+        pools.append(Sets(Lists(np.arange(2), np.zeros(1, np.int32)), 1))
+        numbers.append(np.zeros_like(chosen))
+    sets, boxes = Sets.joined(pools, numbers)
     uses = np.bincount(boxes.ravel(), minlength=len(sets))
     prefixes = _prefixes(sets, uses, distance)
-    loads = np.bincount(prefixes.lists.items, uses[prefixes.owners], sets.width)
     # Each box looks for its neighbours along the axis where it will meet the fewest.
+    loads = np.bincount(prefixes.lists.items, uses[prefixes.owners] + 1, sets.width)
     axes = prefixes.totals(loads.astype(np.int64))[boxes].argmin(axis=1)
-    # Postings and members fill up as boxes stay; `ends` says how far.
+
+    widths = np.array([pool.width for pool in pools])
+    bits = np.minimum(widths, 64 + 8 * sets.sizes[boxes].mean(0)).astype(np.int64)
+    lengths = np.minimum((bits + 63) // 64, LONGEST)
+    sketches = Sketches(np.zeros((len(sets), 1 + lengths.max()), np.uint64), lengths)
+    _sketch(sets.lists, np.repeat(lengths, [len(pool) for pool in pools]), sketches.words)
+
     postings = Lists(prefixes.holders.starts, np.empty_like(prefixes.holders.items))
-    members = Lists(np.append(0, uses.cumsum()), np.empty(boxes.size, np.int32))
-    ends = postings.starts.copy(), members.starts.copy()
-    seen, memo = np.full(len(sets), -1, np.int32), np.full((1 << 16, 2), -1, np.int64)
-    volume, stays = clusters.volume[chosen], np.zeros(chosen.size, np.bool_)
+    starts, others = np.append(0, uses.cumsum()), np.empty((boxes.size, 2), np.uint32)
+    stayers = Stayers(postings, postings.starts.copy(), starts, starts.copy(), others)
+    seen, stays = np.full(len(sets), -1, np.int32), np.zeros(chosen.size, np.bool_)
+    memo = np.zeros((1 << MEMO_BITS, 2), np.int64)
     for start in range(0, chosen.size, STRIDE):
         progress.report("Merging near-duplicates", start / chosen.size)
-        span = start, min(start + STRIDE, chosen.size)
-        index = prefixes.lists, postings, members
-        _thin(span, boxes, volume, axes, distance, sets.lists, index, ends, seen, memo, stays)
+        span, lists = (start, min(start + STRIDE, chosen.size)), (sets.lists, prefixes.lists)
+        _thin(span, boxes, axes, float(distance), lists, sketches, stayers, seen, memo, stays)
     return chosen[stays]
 
 
@@ -66,15 +90,33 @@ def _prefixes(sets: Sets, uses: Offsets, distance: float) -> Sets:
 
 
 @kernel
-def _overlap(starts: Offsets, items: Indices, a: int, b: int, memo: Offsets) -> int:
-    p, p_end, q, q_end = starts[a], starts[a + 1], starts[b], starts[b + 1]
+def _sketch(sets: Lists, lengths: Offsets, words: Words) -> None:
+    for number in range(lengths.size):
+        for p in range(sets.starts[number], sets.starts[number + 1]):
+            x = sets.items[p]
+            words[number, 0] += ONE
+            words[number, 1 + (x >> 6) % lengths[number]] |= ONE << np.uint64(x & 63)
+
+
+@kernel
+def _most_shared(words: Words, length: int, a: int, b: Whole) -> float:
+    """Each bit in which two sketches differ stands for a member of one set only."""
+    first, second, differing = np.int64(words[a, 0]), np.int64(words[b, 0]), 0
+    for w in range(1, length + 1):
+        differing += popcount(words[a, w] ^ words[b, w])
+    return float(min(first, second, (first + second - differing) >> 1))
+
+
+@kernel
+def _shared(starts: Offsets, items: Indices, a: int, b: Whole, memo: Offsets) -> float:
+    """How many members two sets share. `memo` has the latest answers for large pairs."""
+    p, p_end, q, q_end, shared = starts[a], starts[a + 1], starts[b], starts[b + 1], 0
     if a == b:
-        return int(p_end - p)
-    key, large = min(a, b) * starts.size + max(a, b), p_end - p + q_end - q > LARGE
-    slot = np.uint64(key) * SPREAD >> np.uint64(48)
+        return float(p_end - p)
+    key, large = a * starts.size + b, p_end - p + q_end - q > LARGE
+    slot = np.uint64(key) * SPREAD >> np.uint64(64 - MEMO_BITS)
     if large and memo[slot, 0] == key:
-        return int(memo[slot, 1])
-    shared = 0
+        return float(memo[slot, 1])
     while p < p_end and q < q_end:
         x, y = items[p], items[q]
         shared += x == y
@@ -82,75 +124,72 @@ def _overlap(starts: Offsets, items: Indices, a: int, b: int, memo: Offsets) -> 
         q += y <= x
     if large:
         memo[slot, 0], memo[slot, 1] = key, shared
-    return shared
+    return float(shared)
 
 
 @kernel
 def _thin(
     span: tuple[int, int],
-    boxes: Indices,
-    volume: Offsets,
+    boxes: NDArray[np.uint32],
     axes: Offsets,
     distance: float,
-    sets: Lists,
-    index: tuple[Lists, Lists, Lists],
-    ends: tuple[Offsets, Offsets],
+    lists: tuple[Lists, Lists],
+    sketches: Sketches,
+    stayers: Stayers,
     seen: Indices,
     memo: Offsets,
     stays: NDArray[np.bool_],
 ) -> None:
-    """`postings` lists, by prefix member, the sets of boxes that stayed; `members` those boxes."""
-    starts, items = sets
-    prefixes, postings, members = index
-    posting_ends, member_ends = ends
-    rank, least = boxes.shape[1], 1 - distance - 1e-9
+    """A box has sets a, b and c, from its own axis on; a stayer has x, y and z."""
+    (starts, items), (prefix_starts, prefixes) = lists
+    words, lengths = sketches
+    (posting_starts, postings), posting_ends, other_starts, other_ends, others = stayers
+    # Two boxes are near when the cells they share exceed this part of their summed volumes.
+    part = (1 - distance) / (2 - distance) * (1 - 1e-9)
     for box in range(span[0], span[1]):
         axis, near = axes[box], False
-        own = boxes[box, axis]
-        size = starts[own + 1] - starts[own]
-        for p in range(prefixes.starts[own], prefixes.starts[own + 1]):
-            name = prefixes.items[p]
-            for q in range(posting_ends[name] - 1, postings.starts[name] - 1, -1):
-                other = postings.items[q]
-                if seen[other] == box:
+        a, b, c = boxes[box, axis], boxes[box, (axis + 1) % 3], boxes[box, (axis + 2) % 3]
+        b_length, c_length = lengths[(axis + 1) % 3], lengths[(axis + 2) % 3]
+        a_size, b_size, c_size = float(words[a, 0]), float(words[b, 0]), float(words[c, 0])
+        volume = a_size * b_size * c_size
+        for p in range(prefix_starts[a], prefix_starts[a + 1]):
+            for q in range(posting_ends[prefixes[p]] - 1, posting_starts[prefixes[p]] - 1, -1):
+                x = np.uint32(postings[np.uint64(q)])
+                if seen[x] == box:
                     continue
-                seen[other] = box
-                other_size = starts[other + 1] - starts[other]
-                if min(size, other_size) < least * max(size, other_size):
-                    continue
-                # The overlap of the two sets is bounded at first, and measured only when needed.
-                common, measured = min(size, other_size), False
-                for r in range(member_ends[other] - 1, members.starts[other] - 1, -1):
-                    rival, shared = members.items[r], common
-                    for turn in range(1, rank):
-                        a, b = boxes[box, (axis + turn) % rank], boxes[rival, (axis + turn) % rank]
-                        shared *= min(starts[a + 1] - starts[a], starts[b + 1] - starts[b])
-                    both = volume[box] + volume[rival]
-                    for turn in range(rank):
-                        if shared <= least * (both - shared):
-                            break
-                        if turn or not measured:
-                            a = boxes[box, (axis + turn) % rank]
-                            b = boxes[rival, (axis + turn) % rank]
-                            overlap = _overlap(starts, items, a, b, memo)
-                            shared //= min(starts[a + 1] - starts[a], starts[b + 1] - starts[b])
-                            shared *= overlap
-                            if not turn:
-                                common, measured = overlap, True
-                    else:
-                        near = (both - 2 * shared) / (both - shared) < distance
-                    if near or common <= least * (size + other_size - common):
+                seen[x], x_size, measured = box, float(words[x, 0]), False
+                ax = _most_shared(words, lengths[axis], a, x)
+                for r in range(other_ends[x] - 1, other_starts[x] - 1, -1):
+                    if near or ax <= part * (a_size + x_size):
                         break
+                    y, z = others[np.uint64(r), 0], others[np.uint64(r), 1]
+                    y_size, z_size = float(words[y, 0]), float(words[z, 0])
+                    both = volume + x_size * y_size * z_size
+                    if ax * min(b_size, y_size) * min(c_size, z_size) <= part * both:
+                        continue
+                    cz = _most_shared(words, c_length, c, z)
+                    if ax * min(b_size, y_size) * cz <= part * both:
+                        continue
+                    by = _most_shared(words, b_length, b, y)
+                    if ax * by * cz <= part * both:
+                        continue
+                    if not measured:
+                        ax, measured = _shared(starts, items, a, x, memo), True
+                    if ax * by * cz > part * both:
+                        by = _shared(starts, items, b, y, memo)
+                        shared = ax * by * _shared(starts, items, c, z, memo)
+                        near = (both - 2 * shared) / (both - shared) < distance
                 if near:
                     break
             if near:
                 break
         stays[box] = not near
-        for turn in range(0 if near else rank):
-            own = boxes[box, turn]
-            if member_ends[own] == members.starts[own]:
-                for p in range(prefixes.starts[own], prefixes.starts[own + 1]):
-                    postings.items[posting_ends[prefixes.items[p]]] = own
-                    posting_ends[prefixes.items[p]] += 1
-            members.items[member_ends[own]] = box
-            member_ends[own] += 1
+        for axis in range(0 if near else 3):
+            a = boxes[box, axis]
+            if other_ends[a] == other_starts[a]:
+                for p in range(prefix_starts[a], prefix_starts[a + 1]):
+                    postings[posting_ends[prefixes[p]]] = a
+                    posting_ends[prefixes[p]] += 1
+            for turn in range(2):
+                others[other_ends[a], turn] = boxes[box, (axis + turn + 1) % 3]
+            other_ends[a] += 1

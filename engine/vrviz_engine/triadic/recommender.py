@@ -23,7 +23,7 @@ class Pooling:
     """How boxes vote for what they hold. `benchmarks/recommender.py` chose the defaults."""
 
     #: The weight in a box's similarity of the axis being recommended; the paper's is a half.
-    lean: float = 0.9
+    lean: float = 0.99
     #: A vote is the similarity to this power, so that near boxes outweigh the many far ones.
     power: int = 3
     #: Whether boxes with the same set on that axis cast only the strongest of their votes.

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vrviz_engine.bits import Words, kernel
 from vrviz_engine.context import Indices, Offsets
 
 #: An odd constant whose multiples spread small numbers over a word's high bits.
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
+#: Kernels cast their numbers, so that a callee is compiled for one type only.
+Whole = int | np.integer[Any]
 
 
 class Lists(NamedTuple):
@@ -28,6 +32,18 @@ class Sets:
         self.lists, self.width = lists, width
         self.sizes = np.diff(lists.starts)
         self._packed: dict[int, bytes] = {}
+
+    @classmethod
+    def joined(
+        cls, pools: Sequence[Sets], numbers: Sequence[Indices]
+    ) -> tuple[Sets, NDArray[np.uint32]]:
+        """One pool for all axes, laid end to end, and a row of its sets for each box."""
+        first_names = np.cumsum([0, *(pool.width for pool in pools)], dtype=np.int32)
+        first_sets = np.cumsum([0, *map(len, pools)], dtype=np.int32)
+        items = np.concatenate([pool.lists.items + first_names[a] for a, pool in enumerate(pools)])
+        starts = np.append(0, np.concatenate([pool.sizes for pool in pools]).cumsum())
+        boxes = (np.column_stack(numbers) + first_sets[:-1]).astype(np.uint32)
+        return cls(Lists(starts, items), int(first_names[-1])), boxes
 
     def __len__(self) -> int:
         return self.sizes.size
@@ -124,7 +140,7 @@ def _intern(
         slot, number = np.int64(code >> half) & (slots.size - 1), -1
         while slots[slot] and number < 0:
             if slots[slot] >> half == code >> half:
-                other = np.int64(slots[slot] << half >> half) - 1
+                other = int(np.int64(slots[slot] << half >> half)) - 1
                 same = new_starts[other + 1] - new_starts[other] == size
                 for p in range(size if same else 0):
                     same &= items[start + p] == new_items[new_starts[other] + p]

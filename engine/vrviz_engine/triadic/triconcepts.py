@@ -19,12 +19,12 @@ from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
 from vrviz_engine.triadic.fibres import as_triples, fibres
 from vrviz_engine.triadic.maps import check_plane
-from vrviz_engine.triadic.sets import Lists, Sets, distinct
+from vrviz_engine.triadic.sets import Lists, Sets, distinct, group
 
 #: A search stops at this many triconcepts, unless told otherwise.
 LIMIT = 1_000_000
-#: It also stops once their sets hold this many members in all, some 400 MB.
-MOST_MEMBERS = 100_000_000
+#: It also stops once their sets hold this many members in all, some 200 MB.
+MOST_MEMBERS = 50_000_000
 #: Steps, and triconcepts, between two reports of progress.
 STRIDE, BATCH = 10_000_000, 1 << 15
 #: The places in `Walk.state`.
@@ -71,9 +71,16 @@ def triconcepts(
     if cell is not None:
         triples = _around(triples, widths, plane, cell)
     # The outer walk takes the shortest axis, and the inner one the next shortest.
-    spans = [np.count_nonzero(np.bincount(triples[:, axis])) for axis in range(3)]
+    degrees = [np.bincount(triples[:, axis], minlength=widths[axis]) for axis in range(3)]
+    spans = [int(np.count_nonzero(degree)) for degree in degrees]
     outer, inner, longest = np.argsort(spans, kind="stable").tolist()
+    # With rare items first, few closures reach back to an earlier item and are thrown away.
+    names = {
+        axis: np.argsort(degrees[axis], kind="stable").astype(np.int32) for axis in (outer, inner)
+    }
     turned = triples[:, [outer, longest, inner]]
+    turned[:, 0] = np.argsort(names[outer])[turned[:, 0]]
+    turned[:, 2] = np.argsort(names[inner])[turned[:, 2]]
     along = fibres(turned[np.lexsort(turned.T[::-1])])[0]
     count = along.first.size
     walks = (
@@ -105,6 +112,11 @@ def triconcepts(
         place = (outer, inner, longest).index(axis)
         starts = np.append(0, sizes[:, place].cumsum())
         lists, number = distinct(Lists(starts, members[: owners.size][owners == place]))
+        if axis in names:
+            unsorted = Sets(Lists(lists.starts, names[axis][lists.items]), widths[axis])
+            starts, owners_by_name = unsorted.holders
+            ascending = np.repeat(np.arange(widths[axis], dtype=np.int32), np.diff(starts))
+            lists = group(owners_by_name, len(unsorted), ascending)
         pools.append(Sets(lists, widths[axis]))
         numbers.append(number)
     return Clusters(pools, numbers, partial=more or found > limit)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vrviz_engine.bits import Floats, kernel
 from vrviz_engine.context import Indices, Offsets
@@ -23,7 +24,7 @@ from vrviz_engine.triadic.sets import Lists, Sets
 #: With fewer verdicts there is no ranking.
 FEWEST = 12
 #: The variances tried for shape and for nearness, and on how many of the latest verdicts.
-SCALES, TRIAL = tuple(product((0.1, 1.0, 8.0), (2.0, 30.0))), 120
+SHAPE, NEARNESS, TRIAL = (0.1, 1.0, 8.0), (2.0, 30.0), 120
 #: Before any verdict, the log-odds that one standard deviation of density is worth.
 PRIOR = 0.5
 
@@ -70,7 +71,9 @@ def rank_by_verdicts(
         covariance = 1 + scales[0] * shape[:size, :size] + scales[1] * nearness[:size, :size]
         return _fit(covariance, prior[:size], labels[:size], progress)
 
-    scales = max(SCALES, key=lambda scales: fit(scales, TRIAL)[0])
+    # Verdicts of one kind are no reason to expect the other kind of boxes with another shape.
+    tried = product(SHAPE, NEARNESS) if labels.min() < labels.max() else [(0.0, NEARNESS[-1])]
+    scales = max(tried, key=lambda scales: fit(scales, TRIAL)[0])
     weights = fit(scales, len(judged))[1]
     slopes = scales[0] * known @ weights
     odds = weights.sum() + PRIOR * unknown[0] + np.einsum("f,fi->i", slopes, unknown)
@@ -140,10 +143,8 @@ class _Nearness:
 
     def __init__(self, pools: Sequence[Sets], numbers: Sequence[Indices]) -> None:
         self._pools = pools
-        # One list of sets for all axes, so that the kernel takes boxes of any rank.
-        firsts = np.cumsum([0, *map(len, pools)], dtype=np.int32)
-        self._boxes = (np.column_stack(numbers) + firsts[:-1]).astype(np.uint32)
-        self._sizes = np.concatenate([pool.sizes for pool in pools]).astype(float)
+        sets, self._boxes = Sets.joined(pools, numbers)
+        self._sizes = sets.sizes.astype(float)
         self._volume = self._sizes[self._boxes].prod(1)
 
     def add(self, box: Box, weight: float, sums: Floats) -> int:
@@ -157,7 +158,7 @@ class _Nearness:
 
 @kernel
 def _add_nearness(
-    boxes: Indices,
+    boxes: NDArray[np.uint32],
     shared: Floats,
     jaccard: Floats,
     volumes: tuple[Floats, float],
