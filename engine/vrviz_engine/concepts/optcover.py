@@ -23,6 +23,8 @@ from vrviz_engine.settings import Settings
 BUDGET = 100_000
 #: The same for its rivals, which decide nothing and should not hold up the step.
 RIVALS_BUDGET = 30_000
+#: The same while there is no candidate at all, for giving up then leaves the couple out.
+LAST_BUDGET = 2_000_000
 
 
 class OptCover:
@@ -64,16 +66,22 @@ class OptCover:
                 return None
             if (g, m) not in skipped:
                 # The best is always sought alone, so that it cannot depend on `count`.
-                found, proved = self._best(g, m, 1, BUDGET, rejected, progress)
+                found, proved = self._best(g, m, 1, (BUDGET, LAST_BUDGET), rejected, progress)
                 if found and count > 1:
-                    rivals, _ = self._best(g, m, count, RIVALS_BUDGET, rejected, progress)
+                    rivals, _ = self._best(g, m, count, (RIVALS_BUDGET,) * 2, rejected, progress)
                     found += [rival for rival in rivals if rival.box != found[0].box][: count - 1]
                 if found:
                     return Offer((g, m), cursor, tuple(found), proved)
             cursor += 1
 
     def _best(
-        self, g: int, m: int, count: int, budget: int, rejected: frozenset[Box], progress: Progress
+        self,
+        g: int,
+        m: int,
+        count: int,
+        budget: tuple[int, int],
+        rejected: frozenset[Box],
+        progress: Progress,
     ) -> tuple[list[Candidate], bool]:
         table = self._table
         row = table.items[table.starts[g] : table.starts[g + 1]]

@@ -204,7 +204,7 @@ def search(
     min_objects: int,
     min_attributes: int,
     wanted: int,
-    budget: int,
+    budget: tuple[int, int],
     local: Indices,
     scratch: Words,
     stop: Flags,
@@ -213,7 +213,8 @@ def search(
 
     Returns their intents as flags over `row`; for each its pertinence, new couples, objects and
     measured attributes; how many rows of those are filled; and whether the search ended within
-    `budget` concepts. The walk's order does not depend on `wanted`.
+    `budget`: the concepts that it may visit once it has `wanted` of them, and while it has fewer.
+    The walk's order does not depend on `wanted`.
     """
     column_starts, n, k = table.column_starts, table.starts.size - 1, row.size
     crosses, fresh = _localise(table, uncovered, row, m, local)
@@ -276,7 +277,7 @@ def search(
                 intents[wanted, keys[level, i] & _LOW] = keys[level, i] & _LOW < last
             if not _precedes(intents, wanted, wanted - 1):
                 continue
-        if visited == budget or stop[0]:
+        if visited >= (budget[0] if found == wanted else budget[1]) or stop[0]:
             return intents, figures, found, False
         visited += 1
 
