@@ -26,7 +26,7 @@ def read_burmeister(text: str, job: Job) -> Context:
     if len(filled) < needed <= len(lines) - start:
         # Some names are empty, so blank lines count.
         filled = list(range(len(lines) - needed, len(lines)))
-        if any(lines[start : filled[0]]):
+        if any(lines[start : filled[0]]) or (width and _NOT_A_MARK.search(lines[filled[-height]])):
             filled = []
     if len(filled) != needed:
         raise job.refusal(

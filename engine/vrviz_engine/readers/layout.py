@@ -162,14 +162,14 @@ def _rectangle(
     once = len(np.unique(sample.codes, axis=0)) / len(sample.codes)
     if once < 0.5:
         return ["table"]
-    if not tuple_header(sample) and not numeric.any() and filled.all() and once >= 0.9:
+    if not tuple_header(sample) and not numeric.any() and sample.codes.all() and once >= 0.9:
         return ["triples"]
     return ["triples", "pairs", "table"] if numeric[2] else ["triples", "table"]
 
 
 def _are_triples(sample: Sample, header: bool) -> bool:
     """Three columns, called what triples are called or with too few repeats for a table."""
-    if not sample.filled.all() or sample.below(Kind.MARK).any():
+    if not sample.codes.all() or sample.below(Kind.MARK).any():
         return False
     if header and _ACTOR.fullmatch(sample.first[0]):
         return True

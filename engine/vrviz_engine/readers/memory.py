@@ -40,9 +40,10 @@ def from_data(
         context = _sparse(data, objects, attributes, job)
     elif isinstance(data, np.ndarray) and (data.ndim != 1 or data.dtype != object):
         context = _array(data, objects, attributes, job)
+    elif type(data).__name__ == "LazyFrame":
+        context = _frame(data.collect(), objects, attributes, job)
     elif hasattr(data, "columns"):
-        frame = data.collect() if type(data).__name__ == "LazyFrame" else data
-        context = _frame(frame, objects, attributes, job)
+        context = _frame(data, objects, attributes, job)
     else:
         context = _lists(data, objects, attributes, job)
     if not all(map(len, context.axes)):

@@ -5,9 +5,10 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import filterfalse, islice
 from pathlib import Path
 
 from vrviz_engine.readers import limits
@@ -60,26 +61,28 @@ def decode(data: bytes, job: Job) -> str:
         raise job.refusal(f"this is not {encoding} text", remedy, line) from None
     except (LookupError, ValueError):
         raise job.refusal(f"{encoding!r} is no text encoding", remedy) from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise job.refusal("a zero byte shows damage, or the wrong encoding", remedy, line)
     name = codecs.lookup(encoding).name
     job.encoding = "utf-8" if name in ("ascii", "utf-8-sig") else name
     if "\r" in text:
         text = io.IncrementalNewlineDecoder(None, True).decode(text, True)
-    return text.lstrip("\ufeff")
+    return text.lstrip("\ufeff").replace("\x1a", "")  # DOS's end of file.
 
 
 def _detect(data: bytes) -> str | None:
-    # Plain ASCII tells the detector nothing, and it takes longer to load than zoo takes to read.
-    blocks = (data[start : start + 1024] for start in range(0, len(data), 1024))
-    plain = sum(map(len, takewhile(lambda block: block.isascii() and 0 not in block, blocks)))
-    if plain == len(data):
-        return "ascii"
+    # Cells of plain ASCII say nothing about a code page, and drown the few that do.
+    if 0 not in data:
+        if data.isascii():
+            return "ascii"
+        lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 2000)
+        data = b" ".join(filterfalse(bytes.isascii, re.split(rb"[\n,;\t]", b"".join(lines))))
     import chardet
 
-    guesses = chardet.detect_all(
-        data[plain:], ignore_threshold=True, max_bytes=len(data), include_encodings=_ENCODINGS
-    )
+    guesses = chardet.detect_all(data, ignore_threshold=True, include_encodings=_ENCODINGS)
     # A few accents fit several code pages alike; the Western one is by far the commonest.
-    best = max(guesses, key=lambda g: g["confidence"] + 0.003 * (g["encoding"] == _WESTERN))
+    best = max(guesses, key=lambda g: g["confidence"] + 0.01 * (g["encoding"] == _WESTERN))
     return best["encoding"]
 
 
@@ -89,6 +92,7 @@ def blocks_of(text: str, job: Job, size: int = _BLOCK) -> Iterator[str]:
     while start < len(text):
         job.progress.report("Reading", start / len(text))
         end = text.find("\n", start + size) + 1 or len(text)
+        # Only a block's last line can be longer than a block.
         if end - start > limits.LINE_CHARACTERS:
             last = text.rfind("\n", 0, end - 1) + 1
             line = text.count("\n", 0, last) + 1

@@ -32,7 +32,7 @@ def read_workbook(data: bytes, job: Job) -> Context | TriadicContext:
             _check_sizes(data, job)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         job.sheet = _choose_sheet(book, job)
-        sheet = book.get_sheet_by_name(job.sheet)
+        sheet = book.get_sheet_by_name(job.sheet, load_merged_cells=False)
         if sheet.start is None or sheet.end is None:
             raise job.refusal("it is empty", "Choose another with --sheet")
         job.limit((sheet.end[0] + 1) * (sheet.end[1] + 1), limits.SHEET_CELLS, "cells in a sheet")
@@ -86,7 +86,7 @@ def _choose_sheet(book: CalamineWorkbook, job: Job) -> str:
     visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
     for name in visible if len(visible) > 1 else ():
         job.progress.check()
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.width > 1 and sheet.height > 1:
             return name
     return (visible or names)[0]
