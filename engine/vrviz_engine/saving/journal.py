@@ -136,9 +136,9 @@ class Journal:
         if not (slot.log.is_file() and slot.log.stat().st_size >= self._length):
             # Something has tidied the folder: start again.
             self._written, self._length = Outline(), 0
+        slot.data.parent.mkdir(0o700, parents=True, exist_ok=True)
+        slot.take()
         if not slot.data.exists():
-            slot.data.parent.mkdir(0o700, parents=True, exist_ok=True)
-            slot.take()
             with write_atomically(slot.data) as stream:
                 write_member(data_records(dataset, Progress()), stream)
         if now != self._written:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate, chain
 
 import numpy as np
 
+from vrviz_engine.concepts.ground import ConceptGround
 from vrviz_engine.context import Context, TriadicContext
 from vrviz_engine.exploration import Exploration, Kind, Note, Subject
 from vrviz_engine.readers import Dataset
@@ -35,7 +37,7 @@ def restore(lines: Iterator[records.Record], lanes: int) -> Exploration:
             case records.Step():
                 parent = _step(sessions, line.session, line.parent)
                 session = sessions[line.session]
-                decision = _decision(line, session.ground)
+                decision = _decision(line, session.ground, dataset)
                 session.move(parent)
                 step = session.record(decision)
                 _require(step.covered <= session.ground.addresses.size, "too much is covered")
@@ -125,7 +127,7 @@ def _link(link: records.Link, sessions: list[Session]) -> None:
     _require(step.back is None or step.back.depth < step.depth, "back leads forwards")
 
 
-def _decision(line: records.Decision, ground: Ground) -> history.Decision:
+def _decision(line: records.Decision, ground: Ground, dataset: Dataset) -> history.Decision:
     match line:
         case records.Reject():
             candidate = Candidate(_box(line.sets, ground), line.pertinence, line.scored, line.new)
@@ -134,7 +136,10 @@ def _decision(line: records.Decision, ground: Ground) -> history.Decision:
             element = None if line.element is None else _element(line.element, ground)
             return history.Accepted(candidate, element, line.proved, line.automatic)
         case records.Skip():
-            return history.Skipped(_element(line.element, ground))
+            element = _element(line.element, ground)
+            context = ground.context if isinstance(ground, ConceptGround) else dataset.context
+            _require(_is_cross(element, context), "what is skipped is not in the data")
+            return history.Skipped(element)
         case records.Propose():
             return history.Proposed(_box(line.sets, ground))
         case records.Judge():
@@ -149,6 +154,13 @@ def _element(positions: list[int], ground: Ground) -> Element:
     )
     _require(inside, "a decision lies outside the data")
     return tuple(positions)
+
+
+def _is_cross(element: Element, context: Context | TriadicContext) -> bool:
+    if isinstance(context, Context):
+        return element[1] in context.row(element[0])
+    place = bisect_left(context.triples, element, key=tuple)
+    return element in map(tuple, context.triples[place : place + 1])
 
 
 def _box(sets: records.Sets, ground: Ground) -> Box:

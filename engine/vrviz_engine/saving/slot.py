@@ -22,6 +22,9 @@ class Slot:
 
     def take(self) -> None:
         """Become the owner. `TimeoutError` if a live process is."""
+        # A lock whose file was deleted keeps nobody out.
+        if not self._lock_file.exists():
+            self._lock.release()
         if not self._lock.is_locked:
             self._lock.acquire()
 
