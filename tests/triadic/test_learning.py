@@ -9,8 +9,9 @@ from vrviz_engine.errors import InputError
 from vrviz_engine.readers import ReadOptions, read
 from vrviz_engine.settings import Settings
 from vrviz_engine.triadic.filters import keep
+from vrviz_engine.triadic.names import find_name
 from vrviz_engine.triadic.primes import primes
-from vrviz_engine.triadic.recommender import POOLING, find_user, recommend, recommend_all
+from vrviz_engine.triadic.recommender import POOLING, recommend, recommend_all
 from vrviz_engine.triadic.triconcepts import triconcepts
 from vrviz_engine.triadic.verdicts import rank_by_verdicts
 
@@ -82,9 +83,9 @@ def test_all_users_at_once_get_what_each_gets_alone():
 )
 def test_an_unknown_user_gets_the_nearest_names(typed, meant):
     names = ["Ed", "Leo", "Max", "Anna Ewart", "Leonora", "Eva", "Moe"]
-    assert find_user(names, meant) == names.index(meant)
-    with pytest.raises(InputError, match=f"no user “{typed}”. The nearest names are “{meant}”"):
-        find_user(names, typed)
+    assert find_name(names, f" {meant}", "user") == names.index(meant)
+    with pytest.raises(InputError, match=f"no user '{typed}'; the nearest names are '{meant}'"):
+        find_name(names, typed, "user")
 
 
 @pytest.fixture(scope="module")

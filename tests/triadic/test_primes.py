@@ -39,8 +39,11 @@ def test_triconcepts_are_the_maximal_full_boxes():
         assert sorted(map(plain, found)) == sorted(expected)
         assert not found.partial
         assert (found.density == 1).all()
-        for plane in (0, 1), (2, 0), (1, 2):
-            cell = min(data)[plane[0]], (min if seed % 2 else max)(data)[plane[1]]
+        least = np.random.default_rng(seed).integers(1, 4, 3).tolist()
+        large = [box for box in expected if all(map(int.__le__, least, map(len, box)))]
+        assert sorted(map(plain, triconcepts(context, least=least))) == sorted(large)
+        for plane in (0, 1), (2, 0), (1, 2), (1,), (0, 1, 2):
+            cell = tuple((max if seed % 2 and axis else min)(data)[axis] for axis in plane)
             held = [box for box in expected if cell in cells([box[axis] for axis in plane])]
             assert sorted(map(plain, triconcepts(context, plane=plane, cell=cell))) == sorted(held)
 

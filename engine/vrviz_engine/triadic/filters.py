@@ -37,9 +37,9 @@ def keep(clusters: Clusters, settings: Settings, progress: Progress | None = Non
     return kept[clusters.density[kept] >= settings.min_density]
 
 
-def why_empty(clusters: Clusters, settings: Settings, noun: str | None = None) -> str | None:
+def why_empty(clusters: Clusters, settings: Settings) -> str | None:
     """Which filter leaves nothing, and how far to lower it; None if something is kept."""
-    noun = noun or clusters.noun
+    noun = clusters.noun
     if not len(clusters):
         return f"There are no {noun}s to filter."
     filters = [

@@ -13,7 +13,7 @@ from vrviz_engine.triadic.clusters import Clusters
 from vrviz_engine.triadic.sets import Lists, group
 
 
-def check_plane(plane: tuple[int, int], rank: int) -> None:
+def _check_plane(plane: tuple[int, int], rank: int) -> None:
     if len(set(plane)) != 2 or not set(plane) <= set(range(rank)):
         raise InputError(f"a plane is two different axes from 0 to {rank - 1}, not {plane}")
 
@@ -22,13 +22,18 @@ def holding(
     clusters: Clusters, kept: Indices, plane: tuple[int, int], row: int, column: int
 ) -> Indices:
     """The kept boxes whose projection on `plane` holds a cell, densest first."""
-    check_plane(plane, len(clusters.pools))
+    _check_plane(plane, len(clusters.pools))
     for axis, position in zip(plane, (row, column), strict=True):
-        pool = clusters.pools[axis]
-        if not 0 <= position < pool.width:
-            raise InputError(f"axis {axis} has positions 0 to {pool.width - 1}, not {position}")
-        kept = kept[pool.overlaps(np.array([position]))[clusters.numbers[axis][kept]] > 0]
+        kept = having(clusters, kept, axis, position)
     return np.sort(kept)
+
+
+def having(clusters: Clusters, kept: Indices, axis: int, position: int) -> Indices:
+    """The kept boxes that have one position of one axis."""
+    pool = clusters.pools[axis]
+    if not 0 <= position < pool.width:
+        raise InputError(f"axis {axis} has positions 0 to {pool.width - 1}, not {position}")
+    return kept[pool.overlaps(np.array([position]))[clusters.numbers[axis][kept]] > 0]
 
 
 def cluster_map(
@@ -47,7 +52,7 @@ def cluster_map(
     """
     progress = progress or Progress()
     progress.report("Drawing the map")
-    check_plane(plane, len(clusters.pools))
+    _check_plane(plane, len(clusters.pools))
     sides = []
     for axis, given, length in zip(plane, (row_groups, column_groups), shape, strict=True):
         pool, groups = clusters.pools[axis], np.array(given, np.int32)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from heapq import nsmallest
 
 import numpy as np
 
@@ -168,26 +167,6 @@ class _Ballot:
                 tuple(Suggestion(x, votes.item(x) / total, reasons.item(x)) for x in best.tolist())
             )
         return found
-
-
-def find_user(names: Sequence[str], name: str) -> int:
-    """The position of `name`, or an error that lists the nearest names."""
-    if name in names:
-        return names.index(name)
-    wanted = name.strip().casefold()
-    pairs = _letter_pairs(wanted)
-
-    def distance(other: str) -> tuple[bool, float]:
-        folded = other.casefold()
-        theirs = _letter_pairs(folded)
-        return wanted not in folded, len(pairs ^ theirs) / len(pairs | theirs)
-
-    nearest = ", ".join(f"“{other}”" for other in nsmallest(5, names, key=distance))
-    raise InputError(f"there is no user “{name}”. The nearest names are {nearest}")
-
-
-def _letter_pairs(word: str) -> set[tuple[str, str]]:
-    return set(zip(f" {word}", f"{word} ", strict=True))
 
 
 @kernel

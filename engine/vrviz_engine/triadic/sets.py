@@ -48,12 +48,15 @@ class Sets:
     def __len__(self) -> int:
         return self.sizes.size
 
+    def __getitem__(self, number: int) -> Indices:
+        starts, items = self.lists
+        return items[starts[number] : starts[number + 1]]
+
     def packed(self, number: int) -> bytes:
         """One set, as the same `bytes` for every box that has it."""
         packed = self._packed.get(number)
         if packed is None:
-            starts, items = self.lists
-            packed = self._packed[number] = items[starts[number] : starts[number + 1]].tobytes()
+            packed = self._packed[number] = self[number].tobytes()
         return packed
 
     @cached_property
