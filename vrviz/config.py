@@ -30,11 +30,14 @@ def state_folder() -> Path:
     return Path(os.environ.get("VRVIZ_STATE") or platformdirs.user_state_path("vrviz", False))
 
 
+def shipped(name: str) -> Path:
+    return resources.data("configs") / f"{name}.yaml"
+
+
 def load(name: str, model: type[Model], *overrides: Path) -> Model:
     """Read `configs/<name>.yaml`, then the user's file of that name, then each of `overrides`."""
     own = user_folder() / f"{name}.yaml"
-    shipped = resources.data("configs") / own.name
-    return read([shipped, *([own] if own.exists() else []), *overrides], model)
+    return read([shipped(name), *([own] if own.exists() else []), *overrides], model)
 
 
 def read(paths: list[Path], model: type[Model]) -> Model:

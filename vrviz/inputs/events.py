@@ -86,7 +86,32 @@ class Presence:
     notice: str = ""
 
 
-Event = Press | Motion | Point | Aim | Button | Hold | Hand | Presence
+@dataclass(frozen=True, slots=True)
+class Wheel:
+    """Notches away from the person, at the pointer."""
+
+    source: str
+    notches: float
+
+
+@dataclass(frozen=True, slots=True)
+class Pan:
+    """The view dragged by shares of the screen's height, rightwards and downwards."""
+
+    source: str
+    by: tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    """Text for the field that is being edited, or an editing key such as "ctrl+a"."""
+
+    source: str
+    text: str = ""
+    key: str = ""
+
+
+Event = Press | Motion | Point | Aim | Button | Hold | Hand | Presence | Wheel | Pan | Typed
 
 
 class Cue(StrEnum):

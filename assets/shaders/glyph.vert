@@ -1,0 +1,23 @@
+// place: the label's anchor, its slant. shape: the glyph's corners, in pixels from the anchor.
+#include instance.glsl
+#include head.glsl
+uniform sampler2D atlas;
+in vec4 cell;
+out vec2 uv;
+flat out vec4 colour;
+
+void main() {
+    vec2 corner = p3d_Vertex.xy * 0.5 + 0.5;
+    vec2 offset = mix(shape.xy, shape.zw, corner);
+    offset = mat2(cos(place.w), sin(place.w), -sin(place.w), cos(place.w)) * offset;
+    vec3 right = head[1].xyz, up = head[2].xyz;
+    if (head[1].w > 0.5) {
+        // Face the wearer but stay level, so that text does not roll with the head.
+        vec3 away = normalize(place.xyz - head[0].xyz);
+        right = normalize(cross(away, vec3(0.0, 0.0, 1.0)) + 1e-3 * right);
+        up = cross(right, away);
+    }
+    uv = mix(cell.xy, cell.zw, corner) / vec2(textureSize(atlas, 0));
+    colour = tint;
+    project(place.xyz + (right * offset.x + up * offset.y) * pixel_at(place.xyz));
+}

@@ -1,0 +1,10 @@
+# To change a setting, put its key in a viewer.yaml of your own; `vrviz doctor` names the folder.
+
+size: [1440, 860]   # the window, in pixels before scaling
+fullscreen: false
+scale: null         # 2 for a high-density screen; null asks the system
+quality: null       # fast, good or best; null chooses from the renderer
+font: null          # a TTF or OTF file, tried before the bundled fonts
+pace: 0.9           # seconds between two iterations while playing
+animation: 0.35     # seconds that a change takes; 0 for none
+volume: 0.5         # of the sound cues; 0 for silence

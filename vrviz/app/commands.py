@@ -1,0 +1,59 @@
+"""The actions that need the viewer itself: its camera, window and dialogs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from vrviz.actions import Action
+from vrviz.displays.screen import Screen
+from vrviz.model.table import Tab
+from vrviz.model.targets import Area
+from vrviz.panels.dialogs.help import Help
+from vrviz.panels.dialogs.opening import Open
+from vrviz.panels.dialogs.saving import SaveAs, save
+
+if TYPE_CHECKING:
+    from vrviz.app.viewer import Viewer
+
+
+def install(viewer: Viewer) -> None:
+    model, dialogs, files, desk = viewer.model, viewer.dialogs, viewer.files, viewer.desk
+
+    def legend(source: str) -> Sequence[tuple[str, str]]:
+        own = viewer.devices.legend(source) if viewer.devices else []
+        return own or viewer.desktop.legend()
+
+    def fly() -> None:
+        viewer.camera.flying ^= True
+        model.notices.say(
+            "Free flight: drag to look about." if viewer.camera.flying else "Orbiting."
+        )
+
+    def search() -> None:
+        if model.table is not None and model.table.tab is Tab.LANE:
+            model.table.show(Tab.NAMES)
+        desk.hidden, desk.focused, model.area = False, viewer.table, Area.PANEL
+        viewer.table.search()
+
+    def save_again() -> None:
+        if (path := viewer.controller.study.shown.saved_as) is None:
+            dialogs.show(SaveAs(dialogs, files))
+        else:
+            save(dialogs, files, path)
+
+    handlers: dict[Action, Callable[[], object]] = {
+        Action.SEARCH: search,
+        Action.FRAME: viewer.framing.focus,
+        Action.RESET: viewer.framing.reset,
+        Action.FLY: fly,
+        Action.PANELS: lambda: setattr(desk, "hidden", not desk.hidden),
+        Action.HELP: lambda: dialogs.show(Help(dialogs, legend)),
+        Action.OPEN: lambda: dialogs.show(Open(dialogs, files)),
+        Action.SAVE: save_again,
+        Action.SAVE_AS: lambda: dialogs.show(SaveAs(dialogs, files)),
+        Action.QUIT: lambda: setattr(viewer, "quitting", True),
+    }
+    if isinstance(viewer.display, Screen):
+        handlers[Action.FULLSCREEN] = viewer.display.toggle_fullscreen
+    viewer.controller.handlers |= handlers

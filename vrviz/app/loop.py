@@ -1,0 +1,72 @@
+"""Run a viewer: by the clock for a person, or until it is still for a picture or a script."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import time
+import traceback
+from collections.abc import Callable
+
+from vrviz import text
+from vrviz.app.viewer import Viewer
+from vrviz.displays.screen import Screen
+from vrviz_engine.errors import InputError
+
+#: The least seconds between two frames, so that an idle viewer leaves the processor alone.
+PAUSE = 1 / 125
+#: Longer frames count as this long, or one hitch would skip a whole animation.
+LONGEST = 0.1
+#: Failed frames in a row after which there is no point in going on.
+FAILURES = 30
+
+
+def run(viewer: Viewer, each: Callable[[float], object] | None = None) -> None:
+    """Until the window is closed. `each` is called before every frame with its seconds."""
+    # The engine thread must hand the interpreter back within a fraction of a frame,
+    # and the collector need not look at what imports left behind.
+    sys.setswitchinterval(0.0005)
+    gc.freeze()
+    last, failures, title = time.monotonic(), 0, ""
+    while not (viewer.quitting or viewer.display.closed):
+        now = time.monotonic()
+        seconds, last = min(now - last, LONGEST), now
+        if each is not None:
+            each(seconds)
+        try:
+            viewer.frame(seconds)
+            failures = 0
+        except Exception as error:
+            # A fault of ours must not end a sitting; the work is in the journal either way.
+            if (failures := failures + 1) > FAILURES:
+                raise
+            if failures == 1:
+                traceback.print_exc()
+            viewer.model.notices.warn(f"Something went wrong ({error!r}). Your work is kept.")
+        if isinstance(viewer.display, Screen) and title != (title := _title(viewer)):
+            viewer.display.retitle(title)
+        time.sleep(max(PAUSE - (time.monotonic() - now), 0))
+
+
+def settle(viewer: Viewer, patience: float = float("inf")) -> None:
+    """Step until all work is done and every animation has ended. It draws only at the end."""
+    deadline, calm = time.monotonic() + patience, 0
+    while calm < 2:
+        if time.monotonic() > deadline:
+            raise InputError(f"the viewer was still busy after {patience:g} s")
+        busy = not viewer.model.idle
+        # Time stands nearly still during work, so that no notice expires unseen.
+        if viewer.update(0.001 if busy else 0.25) and viewer.desk.repainted:
+            viewer.display.render(False)
+        calm = calm + 1 if viewer.settled and not viewer.model.work.playing else 0
+        if busy:
+            time.sleep(0.002)
+    viewer.display.render(True)
+
+
+def _title(viewer: Viewer) -> str:
+    if (study := viewer.model.study) is None:
+        return "vrviz"
+    snapshot, name = study.snapshot, text.visual(text.clip(study.board.dataset.name, 60))
+    count = text.counted(len(snapshot.acceptances), study.board.noun)
+    return f"{name}: {count}, {text.percent(snapshot.share)} covered - vrviz"

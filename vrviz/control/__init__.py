@@ -1,0 +1,1 @@
+"""What each action does to the model, whichever device or button it came from."""

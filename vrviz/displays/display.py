@@ -1,0 +1,46 @@
+"""What the viewer needs of any display."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+import panda3d.core as p3d
+
+from vrviz.displays.graphics import Graphics
+from vrviz.displays.quality import Quality
+from vrviz.scene.camera import View
+from vrviz.scene.head import Head, Rect
+
+
+class Display(Protocol):
+    graphics: Graphics
+    quality: Quality
+    #: The window, or the picture off screen, that panels share their textures with.
+    output: p3d.GraphicsOutput
+    #: The root of the scene, in metres.
+    world: p3d.NodePath[Any]
+    #: The desk that panels are laid out on, in pixels, and texels to each of those.
+    size: tuple[float, float]
+    scale: float
+    closed: bool
+
+    @property
+    def focal(self) -> float:
+        """As `Head.focal`; known before there is a head, to fit the camera with."""
+
+    def poll(self) -> bool:
+        """Take in what has happened to the display. Says whether it must be drawn again."""
+
+    def look(self, view: View, free: Rect) -> Head:
+        """Show the world from `view`, centred in the part of the desk that panels leave free.
+
+        Returns the same object for as long as nothing moves.
+        """
+
+    def mount(self, panel: str, rect: Rect) -> p3d.NodePath[Any]:
+        """The node for a panel at `rect`. Its x and y are the desk's pixels, right and down."""
+
+    def render(self, changed: bool) -> None:
+        """End the frame. Nothing need be drawn unless something has `changed`."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""What the viewer knows and shows, with no renderer. Only the render thread changes it."""

@@ -1,0 +1,82 @@
+"""The whole model: the engine's work, the study of it, and how the person is driving."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from vrviz.model.compiling import Compiling
+from vrviz.model.jobs import Jobs
+from vrviz.model.notices import Notices
+from vrviz.model.study import Study
+from vrviz.model.table import Table
+from vrviz.model.targets import Area
+from vrviz.model.work import Work
+
+#: Work that ends sooner than this many seconds is never mentioned.
+PATIENCE = 0.25
+
+
+class Activity(NamedTuple):
+    stage: str
+    fraction: float | None
+
+
+class Model:
+    def __init__(self, pace: float, durable: bool) -> None:
+        """Without `durable`, nothing is journalled: for pictures and exhibits."""
+        self.notices = Notices()
+        self.jobs = Jobs(self.notices)
+        self.work = Work(self.notices, pace, durable)
+        self.study: Study | None = None
+        self.table: Table | None = None
+        self.area = Area.CONES
+        #: The device last used, which hints are worded for.
+        self.source = "keyboard"
+        self._compiling = Compiling()
+
+    @property
+    def idle(self) -> bool:
+        return not (self.work.tasks or self.jobs.running)
+
+    @property
+    def activity(self) -> Activity | None:
+        """The oldest work that is keeping the person waiting."""
+        jobs = [*(task.job for task in self.work.tasks), *self.jobs.running]
+        slow = [job.progress for job in jobs if job.age > PATIENCE or self.study is None]
+        if not slow:
+            return None
+        if self._compiling:
+            return Activity("Compiling; only the first run does this", None)
+        fraction = slow[0].fraction
+        return Activity(slow[0].stage or "Working", fraction and round(fraction, 2))
+
+    def stop(self) -> bool:
+        """Pause, and cancel whatever is taking long. Says whether there was anything."""
+        slow = [job for job in self.jobs.running if job.age > PATIENCE]
+        for job in slow:
+            job.progress.cancel()
+        return self.work.stop() or bool(slow)
+
+    def update(self, seconds: float) -> None:
+        self.notices.update(seconds)
+        self.jobs.update(seconds)
+        sequels = self.work.update(seconds)
+        if (shown := self.work.shown) is not None:
+            if self.study is None or self.study.board is not shown.board:
+                before, self.study = self.study, Study(shown, self.jobs)
+                self.table, self.area = Table(self.study, self.jobs), Area.CONES
+                if before is not None and before.board.dataset is shown.board.dataset:
+                    self.study.floor.as_map = before.floor.as_map
+            self.study.update(shown)
+        for sequel in sequels:
+            sequel()
+        if self.table is not None:
+            if sequels and self.study is not None and shown is not None:
+                self.study.update(shown)
+            self.table.update()
+
+    def close(self) -> None:
+        self.jobs.cancel()
+        self.work.close()
+        self.jobs.close()
+        self._compiling.close()

@@ -1,0 +1,1 @@
+"""Settings, process control, tables and dialogs: Dear ImGui, drawn into textures."""

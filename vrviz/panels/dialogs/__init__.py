@@ -1,0 +1,1 @@
+"""Panels that take all input until they are closed."""

@@ -1,0 +1,1 @@
+"""Sketches into Panda3D batches."""

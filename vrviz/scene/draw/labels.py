@@ -1,0 +1,107 @@
+"""All the scene's text in one batch."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import panda3d.core as p3d
+
+from vrviz import palette
+from vrviz.model.targets import Target
+from vrviz.scene.draw import gpu
+from vrviz.scene.draw.batches import COLUMNS, Batch
+from vrviz.scene.head import Head, Rect
+from vrviz.scene.placing import place
+from vrviz.scene.sketch import Label
+from vrviz.scene.tween import Rows, Tween
+from vrviz.scene.typeset import AtlasFullError, Block, Typesetter
+
+
+class Labels:
+    def __init__(self, parent: p3d.NodePath[Any], font: str | None, seconds: float) -> None:
+        self._typesetter = Typesetter(font)
+        self._atlas, self._uploaded = gpu.texture(), 0
+        self._atlas.minfilter = p3d.SamplerState.FT_linear_mipmap_linear
+        self._text = Batch(parent, "glyph", gpu.QUAD, 60, columns=(*COLUMNS, "cell"))
+        self._text.path.set_shader_input("atlas", self._atlas)
+        self._text.path.set_depth_test(False)
+        self._leaders = Batch(parent, "stroke", gpu.QUAD, 59)
+        # Each row: anchor, slant, offset twice over, opacity, and the length of its leader.
+        self._tween = Tween(10, [8], seconds)
+        self._blocks: dict[Hashable, Block] = {}
+        self._glyphs: Rows = np.zeros((0, 16), np.float32)
+        self._owners = np.zeros(0, np.int64)
+        self._head: Head | None = None
+        #: What is on show, and where in the head's view.
+        self.shown: list[tuple[Label, Rect]] = []
+
+    def aim(self, labels: Sequence[Label], head: Head, panels: Sequence[Rect]) -> None:
+        try:
+            blocks = self._set(labels)
+        except AtlasFullError:
+            self._tween.aim({})
+            self._tween.step(float("inf"))
+            blocks = self._set(labels)
+        self._head, self.shown = head, []
+        goal: dict[Hashable, tuple[float, ...]] = {}
+        for i, risen, rect in place(labels, [block[1:] for block in blocks], head, panels):
+            label, block = labels[i], blocks[i]
+            x = label.offset[0] - block.width * label.align[0]
+            y = label.offset[1] - block.height * label.align[1] + risen
+            goal[label.key] = (*label.anchor, label.slant, x, y, x, y, 1, risen)
+            self._blocks[label.key] = block
+            self.shown.append((label, rect))
+        self._tween.aim(goal)
+        self._gather()
+        self._draw()
+
+    def step(self, seconds: float) -> bool:
+        count = len(self._tween.keys)
+        if not self._tween.step(seconds):
+            return False
+        if len(self._tween.keys) != count:
+            self._gather()
+        self._draw()
+        return True
+
+    def target_at(self, x: float, y: float) -> Target | None:
+        for label, (left, top, width, height) in self.shown:
+            if label.target and not label.slant and 0 <= x - left < width and 0 <= y - top < height:
+                return label.target
+        return None
+
+    def _set(self, labels: Sequence[Label]) -> list[Block]:
+        blocks = [
+            self._typesetter.block(label.lines, label.align[0], label.backed) for label in labels
+        ]
+        if self._uploaded != self._typesetter.version:
+            self._uploaded = self._typesetter.version
+            gpu.fill(self._atlas, self._typesetter.atlas)
+        return blocks
+
+    def _gather(self) -> None:
+        self._blocks = {key: self._blocks[key] for key in self._tween.keys}
+        parts = [block.glyphs for block in self._blocks.values()]
+        self._owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+        self._glyphs = np.zeros((self._owners.size, 16), np.float32)
+        if parts:
+            self._glyphs[:, 4:] = np.concatenate(parts)
+
+    def _draw(self) -> None:
+        rows = self._tween.rows
+        own, glyphs = rows[self._owners], self._glyphs.copy()
+        glyphs[:, :8] += own[:, :8]
+        # Squared, so that a label that leaves is gone before its successor is legible.
+        glyphs[:, 11] *= own[:, 8] ** 2
+        self._text.show(glyphs)
+        risen = rows[rows[:, 9] > 8]
+        leaders = np.zeros((len(risen), 12), np.float32)
+        if self._head is not None and len(risen):
+            _, ahead = self._head.project(risen[:, :3].astype(np.float64))
+            pixel = self._head.pose.axes[1] * ahead[:, None] / self._head.focal
+            leaders[:, :3], leaders[:, 3] = risen[:, :3] + 3 * pixel, 1
+            leaders[:, 4:7] = risen[:, :3] + pixel * risen[:, 5:6]
+            leaders[:, 8:11], leaders[:, 11] = palette.FAINT[:3], risen[:, 8] * 0.7
+        self._leaders.show(leaders)

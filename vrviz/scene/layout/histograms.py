@@ -1,0 +1,150 @@
+"""Rule histograms, a block for each concept: premises across, conclusions into the depth."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from vrviz import palette, text
+from vrviz.model.charts import Chart, Side
+from vrviz.model.study import Study
+from vrviz.model.targets import Bar
+from vrviz.palette import faded
+from vrviz.scene.layout.floor import SLANT
+from vrviz.scene.layout.scales import Scale
+from vrviz.scene.layout.stage import APRON_FAR, APRON_NEAR, HALF, LAYER
+from vrviz.scene.sketch import Label, Line, Sketch
+from vrviz_engine.rules.rule import REST
+
+TALLEST = 0.5
+#: Room at a block's left for its conclusions, and at its right for its scale.
+_NAMES, _TICKS = 0.85, 0.2
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+
+
+def stamp(study: Study) -> Hashable:
+    bars = tuple(t if isinstance(t, Bar) else None for t in (study.selected, study.hovered))
+    return study.charts.shown, bars
+
+
+def sketch(study: Study) -> Sketch:
+    out, charts = Sketch(), study.charts.shown
+    if not charts:
+        return out
+    settings = study.charts
+    scale = Scale.over(np.concatenate([chart.heights for chart in charts]).tolist(), most=2)
+    tints = np.concatenate([chart.colours for chart in charts])
+    tints = tints[np.isfinite(tints)]
+    low, high = (float(tints.min()), float(tints.max())) if tints.size else (0.0, 1.0)
+    wanted = [max(len(chart.premises), 3) for chart in charts]
+    room = 2 * HALF + 0.5 - len(charts) * (_NAMES + _TICKS)
+    pitch = min(room / sum(wanted), 0.42)
+    x = -(sum(wanted) * pitch + len(charts) * (_NAMES + _TICKS)) / 2 - 0.2
+    for chart, columns in zip(charts, wanted, strict=True):
+        _block(out, study, chart, x + _NAMES, columns * pitch, scale, (low, high))
+        x += _NAMES + columns * pitch + _TICKS
+    corner = HALF, APRON_FAR + 0.35, TALLEST
+    key = [Line(f"height: {settings.height}", palette.MUTED, 11)]
+    key.append(Line(f"colour: {settings.colour}", palette.MUTED, 11))
+    key += [Line(f"■ {text.figure(v)}", palette.HEAT[i], 11) for v, i in ((high, -1), (low, 0))]
+    out.labels.append(
+        Label("key", (corner[0] + 0.12, *corner[1:]), tuple(key), (0, 0), rank=2.5, rise=40)
+    )
+    return out
+
+
+def _block(
+    out: Sketch,
+    study: Study,
+    chart: Chart,
+    left: float,
+    width: float,
+    scale: Scale,
+    tints: tuple[float, float],
+) -> None:
+    board, own = study.board, chart.concept
+    rows = max(len(chart.conclusions), 1)
+    dx, dy = width / max(len(chart.premises), 1), min((APRON_FAR - APRON_NEAR) / rows, 0.42)
+    far, right = APRON_NEAR + rows * dy, left + width
+    middle, half = (
+        (left + width / 2, far - rows * dy / 2, LAYER),
+        (width / 2 + 0.04, rows * dy / 2 + 0.04),
+    )
+    out.plate(own, middle, half, faded(palette.CONTROL, 0.8), 0.05)
+    shares = np.nan_to_num((chart.colours - tints[0]) / ((tints[1] - tints[0]) or np.inf), posinf=1)
+    colours = palette.ramp(palette.HEAT, shares if tints[0] < tints[1] else shares + 0.5).tolist()
+    lit = [(x, y) for bar, x, y in chart.bars if bar in (study.selected, study.hovered)]
+    side = min(dx * 0.62, 0.2), min(dy * 0.5, 0.2)
+    for (bar, x, y), value, colour in zip(chart.bars, chart.heights.tolist(), colours, strict=True):
+        base, height = (
+            (left + (x + 0.5) * dx, far - (y + 0.5) * dy, LAYER),
+            TALLEST * scale.share(value),
+        )
+        key = own, bar.rule.premise, bar.rule.conclusion
+        out.block(key, base, (*side, max(height, 0.01)), tuple(colour), (x, y) in lit)
+        out.targets[key] = bar
+        if (x, y) in lit:
+            lines = (Line(text.figure(value), _WHITE, 13, True),)
+            out.labels.append(
+                Label(key, (*base[:2], height), lines, offset=(0, 8), rank=0, backed=True)
+            )
+
+    names = board.columns.names
+    used = {m for part in (*chart.premises, *chart.conclusions) for m in part if m != REST}
+    short = text.shorten((names[m] for m in used), 16)
+
+    def line(members: Side, on: bool) -> tuple[Line]:
+        words = (
+            "all the rest"
+            if members == (REST,)
+            else " + ".join(short[names[m]] for m in members[:2])
+        )
+        words += f" +{len(members) - 2}" * (len(members) > 2)
+        return (Line(words, _WHITE if on else palette.MUTED, 11.5, on),)
+
+    for x, premise in enumerate(chart.premises):
+        on, anchor = any(x == i for i, _ in lit), (left + (x + 0.5) * dx, APRON_NEAR - 0.06, 0)
+        out.labels.append(
+            Label((own, "if", premise), anchor, line(premise, on), (1, 0.5), (-3, 0), SLANT, 3 - on)
+        )
+    for y, conclusion in enumerate(chart.conclusions):
+        on, row = any(y == j for _, j in lit), far - (y + 0.5) * dy
+        out.stroke(
+            (own, "row", y),
+            (left, row, 2 * LAYER),
+            (right, row, 2 * LAYER),
+            faded(palette.LINE, 0.8),
+        )
+        words = (line(conclusion, on)[0]._replace(text="→ " + line(conclusion, on)[0].text),)
+        out.labels.append(
+            Label(
+                (own, "then", conclusion),
+                (left - 0.05, row, 0),
+                words,
+                (1, 0.5),
+                (-3, 0),
+                rank=2.8 - on,
+            )
+        )
+    for i, tick in enumerate(scale.ticks if chart.bars else ()):
+        z = TALLEST * scale.share(tick)
+        out.stroke(
+            (own, "tick", i), (left, far, z), (right + 0.04, far, z), faded(palette.LINE, 0.8)
+        )
+        lines = (Line(f"{tick:,.4g}", palette.FAINT, 11),)
+        out.labels.append(
+            Label((own, "tick", i), (right + 0.04, far, z), lines, (0, 0.5), (3, 0), rank=3.5)
+        )
+
+    title = "Basis of the cover" if own is None else study.note(own).name or board.describe(own, 3)
+    count = text.counted(len(chart.rules), "rule")
+    if len(chart.bars) < len(chart.rules):
+        count = f"{len(chart.bars)} of {count}"
+    heading = Line(
+        f"{text.clip(title, max(int(width * 16), 18))}  ·  {count}", palette.TEXT, 12, True
+    )
+    top = middle[0], far, TALLEST if chart.bars else 0
+    out.labels.append(
+        Label((own, "title"), top, (heading,), offset=(0, 5), rank=0.8, rise=30, backed=True)
+    )

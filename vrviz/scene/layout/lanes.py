@@ -1,0 +1,214 @@
+"""One lane of cones for each iteration: the present one in front, past ones receding."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import NamedTuple
+
+from vrviz import palette, text
+from vrviz.model.board import Board
+from vrviz.model.study import Study
+from vrviz.model.targets import LOOSE, Cone
+from vrviz.palette import Colour, blend, faded
+from vrviz.scene.layout.captions import Caption, captions
+from vrviz.scene.layout.scales import Scale
+from vrviz.scene.layout.stage import LANE_HALF, LAYER, TALLEST
+from vrviz.scene.sketch import Label, Line, Point, Sketch
+from vrviz_engine.session.boxes import Box, Candidate
+from vrviz_engine.session.snapshot import Lane
+
+#: The most rejected cones that a lane keeps standing.
+REJECTED = 4
+PAST_NEAR, PAST_GAP = 3.6, 0.68
+PAST_LOW, PAST_RISE = 0.85, 0.055
+PAST_HALF, PAST_TALLEST = 2.05, 0.33
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+
+
+class Slot(NamedTuple):
+    candidate: Candidate
+    #: Places from the middle of the lane.
+    place: int
+    rank: int
+    rejected: bool
+
+
+def slots(lane: Lane) -> list[Slot]:
+    """Left to right: the best in the middle, rivals by turns beside it, the rejected outermost."""
+    standing = (*lane.candidates, *lane.rejected[-REJECTED:])
+    found = (
+        Slot(candidate, (i + 1) // 2 * (1 if i % 2 else -1), i, i >= len(lane.candidates))
+        for i, candidate in enumerate(standing)
+    )
+    return sorted(found, key=lambda slot: slot.place)
+
+
+def past_place(depth: int) -> tuple[float, float]:
+    """The y and z of the past lane that is `depth` behind the nearest."""
+    return PAST_NEAR + depth * PAST_GAP, PAST_LOW + depth * PAST_RISE
+
+
+def colour_of(study: Study, lane: Lane, slot: Slot) -> Colour:
+    if slot.rejected:
+        return palette.REJECTED
+    if slot.candidate.box == lane.accepted or lane.iteration == LOOSE:
+        return palette.TEAL
+    if lane is not study.lanes[0]:
+        return palette.SPENT
+    if slot.rank == 0:
+        return palette.GOLD
+    return palette.SUGGESTED if slot.candidate.box in lane.proposed else palette.RIVAL
+
+
+def stamp(study: Study) -> Hashable:
+    hovered = study.hovered if isinstance(study.hovered, Cone) else None
+    marks = study.holders.value, study.charts.concepts, id(study.shown.notes)
+    return study.snapshot, study.lanes[0].iteration, study.cone, hovered, marks
+
+
+def sketch(study: Study) -> Sketch:
+    out = Sketch()
+    board, (front, *past) = study.board, study.lanes
+    # Far to near, so that each cone's smoothed edge blends with what is behind it.
+    for depth, lane in reversed(list(enumerate(past))):
+        alike = (other for other in past if other.measure is lane.measure)
+        heights = (c.pertinence for other in alike for c in other.candidates)
+        _past(out, study, lane, depth, Scale.of(board.measure(lane)[1], heights))
+    _front(out, study, front)
+    return out
+
+
+def _cones(
+    out: Sketch, study: Study, lane: Lane, scale: Scale, middle: Point, half: float, tallest: float
+) -> list[tuple[Slot, Cone, Point]]:
+    """Stand a lane's cones, and return each with its tip."""
+    standing = slots(lane)
+    reach = max((abs(slot.place) for slot in standing), default=0)
+    gap = half / (max(reach, 4) + 0.5)
+    widest = max((slot.candidate.box.sizes[0] for slot in standing), default=1)
+    lit = study.holders.value or ()
+    found = []
+    for slot in standing:
+        box = slot.candidate.box
+        cone, key = Cone(lane.iteration, box, lane.step), (lane.iteration, box.key)
+        base = middle[0] + slot.place * gap, middle[1], middle[2]
+        radius = gap * 0.47 * max(box.sizes[0] / widest, 0.16)
+        height = tallest * max(scale.share(slot.candidate.pertinence), 0.02)
+        colour, chosen = colour_of(study, lane, slot), cone == study.cone
+        glow = max(0.9 * (cone == study.hovered), 0.45 * chosen, 1.0 * (box in lit))
+        if study.holders.value is not None and box not in lit:
+            colour = blend(colour, palette.SKY, 0.5)
+        out.cone(key, base, radius, height, colour, glow, 0.45 if slot.rejected else 1)
+        out.targets[key] = cone
+        if chosen:
+            foot = base[0], base[1], base[2] + 2 * LAYER
+            out.ring("chosen", foot, gap * 0.58, _WHITE, gap * 0.035)
+            out.plate(
+                "glow", foot, (gap * 0.6, gap * 0.6), faded(colour, 0.3), gap * 0.6, 0, 0.3 * gap
+            )
+        if slot.rejected:
+            # Cut down and crossed out, for those who cannot go by its colour.
+            arm, z = min(gap * 0.2, tallest * 0.2), base[2] + height * 0.45 + gap * 0.3
+            for side in (1, -1):
+                ends = (
+                    (base[0] - arm, base[1], z - arm * side),
+                    (base[0] + arm, base[1], z + arm * side),
+                )
+                out.stroke((key, side), *ends, colour, 2)
+            height = z + arm - base[2]
+        found.append((slot, cone, (base[0], base[1], base[2] + height)))
+    return found
+
+
+@lru_cache(32)
+def _captions(board: Board, boxes: tuple[Box, ...], lines: int, width: int) -> list[Caption]:
+    return captions(board, boxes, lines, width)
+
+
+def forget() -> None:
+    """Let go of a board that is no longer shown."""
+    _captions.cache_clear()
+
+
+def _front(out: Sketch, study: Study, lane: Lane) -> None:
+    board = study.board
+    title, measure = board.measure(lane)
+    if lane.iteration == LOOSE:
+        title, measure = f"{text.counted(2, board.unit)[2:]} added", lane.measure
+    threshold = None if lane.threshold is None else measure.to_pertinence(lane.threshold)
+    everyone = (*lane.candidates, *lane.rejected[-REJECTED:])
+    scale = Scale.of(measure, [*(c.pertinence for c in everyone), threshold or 0])
+    out.plate("lane", (0, 0, LAYER), (LANE_HALF + 0.08, 0.40), faded(palette.CONTROL, 0.55), 0.1)
+    texts = _captions(board, tuple(c.box for c in everyone), 2, 19)
+    for slot, cone, tip in _cones(out, study, lane, scale, (0, 0, 0), LANE_HALF, TALLEST):
+        first, chosen = slot.rank == 0, cone in (study.cone, study.hovered)
+        colour = colour_of(study, lane, slot)
+        ink = (_WHITE if chosen else palette.TEXT) if colour == palette.RIVAL else colour
+        size, caption = 15 if first else 12, texts[slot.rank]
+        if name := study.note(cone.box).name:
+            lines, more = [Line(text.clip(name, 22), ink, size, True)], ""
+        else:
+            lines = [
+                Line(w.text, palette.FAINT if w.dim else ink, size, first) for w in caption.words
+            ]
+            more = f"+{caption.more:,}  ·  " * (caption.more > 0)
+        score = measure.text(slot.candidate.pertinence) if slot.candidate.scored else "alone"
+        lines.append(Line(more + score, ink if first else palette.MUTED, size - 1, first))
+        rank = 1 + slot.rank / 1000 if slot.rank < 13 or chosen else 6
+        label = Label(cone, tip, tuple(lines), offset=(0, 5), rank=rank, rise=132, target=cone)
+        out.labels.append(label)
+    if everyone:
+        _axis(
+            out, scale, title, measure.text, threshold if board.of_concepts else threshold or None
+        )
+    if not lane.proved:
+        warning = Line("The search stopped early: a better one may exist", palette.MUTED, 11)
+        out.labels.append(Label("unproved", (0, -0.4, 0), (warning,), (0.5, 0.8), rank=0.9))
+
+
+def _axis(
+    out: Sketch, scale: Scale, title: str, read: Callable[[float], str], threshold: float | None
+) -> None:
+    left, right, y = -LANE_HALF - 0.08, LANE_HALF + 0.08, 0.0
+    out.stroke("axis", (left, y, 0), (left, y, TALLEST), palette.LINE)
+    for i, tick in enumerate(scale.ticks):
+        z = TALLEST * scale.share(tick)
+        if i:
+            out.stroke(("tick", i), (left, y, z), (right, y, z), faded(palette.LINE, 0.3))
+        line = Line(read(tick).removesuffix(".00"), palette.FAINT, 11)
+        out.labels.append(Label(("tick", i), (left, y, z), (line,), (1, 0.5), (-5, 0), rank=3))
+    top = (left, y, TALLEST)
+    out.labels.append(
+        Label("axis", top, (Line(title, palette.MUTED, 12, True),), (0.7, 0), (0, 9), rank=0.9)
+    )
+    if threshold is not None:
+        z = TALLEST * scale.share(threshold)
+        out.stroke("threshold", (left, y, z), (right, y, z), faded(palette.GOLD, 0.6), 1.2, 7)
+        lines = Line("threshold", palette.MUTED, 11), Line(read(threshold), palette.GOLD, 11)
+        out.labels.append(Label("threshold", (right, y, z), lines, (0, 0.5), (5, 0), rank=0.9))
+
+
+def _past(out: Sketch, study: Study, lane: Lane, depth: int, scale: Scale) -> None:
+    board, (y, z) = study.board, past_place(depth)
+    fade = 1 - 0.1 * depth
+    shelf = faded(palette.CONTROL, 0.4 * fade)
+    out.plate(("shelf", lane.iteration), (0, y, z - LAYER), (PAST_HALF + 0.05, 0.17), shelf, 0.06)
+    ends = (-PAST_HALF, y - 0.17, z), (PAST_HALF, y - 0.17, z)
+    out.stroke(("edge", lane.iteration), *ends, faded(palette.LINE, 0.7 * fade))
+    _cones(out, study, lane, scale, (0, y, z), PAST_HALF, PAST_TALLEST)
+    accepted = lane.accepted
+    name = (
+        "left out" if accepted is None else study.note(accepted).name or board.describe(accepted, 2)
+    )
+    ink = blend(palette.MUTED if accepted is None else palette.TEAL, palette.SKY, 0.07 * depth)
+    target = None if accepted is None else Cone(lane.iteration, accepted, lane.step)
+    for side, line in (
+        (-1, Line(f"{lane.iteration:,}", palette.FAINT, 12)),
+        (1, Line(text.clip(name, 34), ink, 12)),
+    ):
+        anchor, align = (side * (PAST_HALF + 0.05), y, z), (float(side < 0), 0.25)
+        key = "past", lane.iteration, side
+        out.labels.append(
+            Label(key, anchor, (line,), align, (8 * side, 0), rank=2 + depth / 10, target=target)
+        )

@@ -1,0 +1,172 @@
+"""The scene as a whole: it redraws each part when what the part shows has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import panda3d.core as p3d
+
+from vrviz import palette
+from vrviz.displays.quality import Quality
+from vrviz.model.study import Study
+from vrviz.model.targets import Cell, Target
+from vrviz.palette import Colour, blend
+from vrviz.preferences import Preferences
+from vrviz.scene.camera import Extent
+from vrviz.scene.draw.batches import Figures
+from vrviz.scene.draw.floor import FloorSheet, ground
+from vrviz.scene.draw.labels import Labels
+from vrviz.scene.head import Array, Head, Ray, Rect
+from vrviz.scene.layout import floor, histograms, lanes, stage, tricluster
+from vrviz.scene.layout.stage import FloorPlace
+from vrviz.scene.picking import Shapes
+from vrviz.scene.sketch import Sketch
+from vrviz.scene.tween import Tween
+
+#: While the head moves, labels are given their room again this often, in seconds.
+RELAY = 0.15
+_NOTHING = object()
+
+
+class Hit(NamedTuple):
+    target: Target
+    distance: float
+
+
+class Part:
+    def __init__(self, figures: Figures) -> None:
+        self.figures, self.sketch = figures, Sketch()
+        self.stamp: Hashable = _NOTHING
+
+    def update(self, stamp: Hashable, draw: Callable[[], Sketch]) -> bool:
+        if stamp == self.stamp:
+            return False
+        self.stamp, self.sketch = stamp, draw()
+        self.figures.aim(self.sketch)
+        return True
+
+
+class Scene:
+    def __init__(
+        self, parent: p3d.NodePath[Any], quality: Quality, preferences: Preferences
+    ) -> None:
+        self.root, seconds = parent.attach_new_node("scene"), preferences.animation
+        self.root.set_shader_input("head", p3d.LMatrix4f())
+        self.place = FloorPlace(stage.FLOOR_NEAR)
+        self.labels = Labels(self.root, preferences.font, seconds)
+        if quality.ground:
+            ground(self.root)
+        self._sheet = FloorSheet(self.root, seconds)
+        self._near = Tween(1, [], seconds)
+        # The pointer's marks keep up with the hand.
+        self._parts = [Part(Figures(self.root, quality, s)) for s in (*[seconds] * 4, 0)]
+        self._study: Study | None = None
+        self._shapes: Shapes | None = None
+        self._head: Head | None = None
+        self._laid: tuple[Head | None, Sequence[Rect]] = None, ()
+        self._since = 0.0
+
+    def update(
+        self, study: Study | None, head: Head, panels: Sequence[Rect], seconds: float
+    ) -> bool:
+        """Says whether the picture may differ from the last."""
+        resketched = study is not None and self._resketch(study)
+        if head is not self._head:
+            self._head = head
+            rows = np.zeros((4, 4))
+            rows[0], rows[1:, :3] = (*head.pose.position, 1 / head.focal), head.pose.axes
+            rows[1, 3] = head.turns
+            self.root.set_shader_input("head", p3d.LMatrix4f(*rows.ravel().tolist()))
+        self._since += seconds
+        stale = (head, panels) != self._laid
+        if resketched or (stale and self._since >= RELAY):
+            self._laid, self._since = (head, panels), 0.0
+            self.labels.aim(
+                [label for part in self._parts for label in part.sketch.labels], head, panels
+            )
+        self._near.aim({0: (self.place.near,)})
+        moving = [self._near.step(seconds), self.labels.step(seconds)]
+        moving += [part.figures.step(seconds) for part in self._parts]
+        place = FloorPlace(float(self._near.rows[0, 0]))
+        moving.append(self._sheet.update(study, place, _ink(study), seconds))
+        return resketched or stale or any(moving)
+
+    def _resketch(self, study: Study) -> bool:
+        if study is not self._study:
+            self._study = study
+            lanes.forget()
+            for part in self._parts:
+                part.stamp = _NOTHING
+        apron = study.charts.shown or study.voxels.value
+        place = self.place = FloorPlace(stage.FLOOR_BACK if apron else stage.FLOOR_NEAR)
+        cones, names, bars, cubes, pointer = self._parts
+        solids = cones.update(lanes.stamp(study), lambda: lanes.sketch(study))
+        solids |= bars.update(histograms.stamp(study), lambda: histograms.sketch(study))
+        if solids:
+            self._shapes = None
+        return (
+            solids
+            | names.update(
+                floor.stamp(study, place), lambda: floor.sketch(study, place, _ink(study))
+            )
+            | cubes.update(tricluster.stamp(study, place), lambda: tricluster.sketch(study, place))
+            | pointer.update(
+                floor.pointer_stamp(study, place), lambda: floor.pointer_sketch(study, place)
+            )
+        )
+
+    @property
+    def shapes(self) -> Shapes:
+        if self._shapes is None:
+            self._shapes = Shapes(part.sketch for part in self._parts)
+        return self._shapes
+
+    def pick(self, ray: Ray, snap: bool = False) -> Hit | None:
+        """A cone or bar on the ray, else its label, else a cell; with `snap`, else a near miss."""
+        if self._study is None or self._head is None:
+            return None
+        if met := self.shapes.meet(ray):
+            return Hit(*met)
+        # Labels are laid out from the head, so only its own rays can meet them.
+        if np.array_equal(ray.origin, self._head.pose.position):
+            (pixel,), _ = self._head.project(ray.at(1)[None])
+            if target := self.labels.target_at(*pixel.tolist()):
+                return Hit(target, float(np.linalg.norm(ray.origin)))
+        if (spot := self.place.meet(ray)) and 0 <= spot[1] <= 1 and 0 <= spot[2] <= 1:
+            return Hit(self._study.floor.cell_at(*spot[1:]), spot[0])
+        return Hit(*met) if snap and (met := self.shapes.nearest(ray)) else None
+
+    def locate(self, target: Target) -> Array | None:
+        """The middle of a target, if it is in the scene."""
+        if isinstance(target, Cell) and self._study is not None:
+            return np.array(self.place.point(*self._study.floor.place_of(target)))
+        bounds = self.shapes.bounds(target)
+        return None if bounds is None else bounds[0] + (bounds[1] - bounds[0]) * (0.5, 0.5, 0.4)
+
+    @property
+    def extents(self) -> tuple[Extent, ...]:
+        """What the camera keeps in view. It does not follow the iteration, or it would pump."""
+        apron = self.place.near != stage.FLOOR_NEAR
+        near = stage.APRON_NEAR if apron else stage.FLOOR_NEAR
+        y, z = lanes.past_place(2 if apron else 5)
+        found = [Extent((0, y, z + lanes.PAST_TALLEST), (0, 0, 4, 0))]
+        for x in (-stage.HALF, stage.HALF):
+            found.append(Extent((x, near, 0), (68, 24, 0, 104 if apron else 94)))
+            found.append(
+                Extent((x / stage.HALF * stage.LANE_HALF, 0, stage.TALLEST), (52, 74, 70, 0))
+            )
+        return tuple(found)
+
+
+def _ink(study: Study | None) -> Colour:
+    """The chosen box lights the floor in the colour of its cone."""
+    if study is not None and study.proposal is not None:
+        return palette.SUGGESTED
+    if study is not None and study.cone is not None and (lane := study.lane_of(study.cone)):
+        for i, candidate in enumerate(lane.candidates):
+            if candidate.box == study.cone.box:
+                colour = lanes.colour_of(study, lane, lanes.Slot(candidate, 0, i, False))
+                return colour if colour == palette.GOLD else blend(colour, palette.TEXT, 0.6)
+    return palette.GOLD
