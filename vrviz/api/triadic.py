@@ -225,11 +225,11 @@ def find_primes(
     progress: Progress,
 ) -> Found:
     """Biclusters or triclusters. A saved exploration's filters hold where none is `given`."""
-    sessions, in_hand = exploration.sessions, exploration.subject
-    session = sessions.get(TRICLUSTERS if isinstance(context, TriadicContext) else in_hand)
+    session = exploration.sessions.get(exploration.subject)
     settings = _settings(session.step.settings if session else exploration.settings, given)
     _positions(context, given)  # A misspelt name should not wait for the mining.
-    verdicts = session.step.verdicts() if session else {}
+    judged = exploration.sessions.get(TRICLUSTERS, session)
+    verdicts = judged.step.verdicts() if judged else {}
     clusters = primes(context, progress)[0]
     kept = keep(clusters, settings, progress)
     emptied = None if kept.size else why_empty(clusters, settings)

@@ -31,6 +31,15 @@ _USER = "The object to recommend for. Default: all."
 _LITERAL = "The paper's rule: all that the one most similar cluster adds."
 
 
+def _stopwatch() -> Stopwatch:
+    """Numba starts up on its first call, for longer than small data take. That is loading."""
+    from vrviz_engine.context import Context
+    from vrviz_engine.triadic.primes import biclusters
+
+    biclusters(Context.from_couples("g", "m", [0], [0]))
+    return Stopwatch()
+
+
 def _list(
     found: Found, seconds: float, output: Printer, ranked: Listing[NamedCluster] | None = None
 ) -> None:
@@ -68,7 +77,7 @@ def biclusters(
         from vrviz.api.triadic import find_primes, table_of
 
         exploration = open_file(file, reading, progress=progress)
-        with Stopwatch() as watch:
+        with _stopwatch() as watch:
             table = table_of(exploration, plane)
             found = find_primes(exploration, table, settings | held, progress)
     _list(found, watch.seconds, output)
@@ -88,7 +97,7 @@ def triclusters(
         from vrviz.api.triadic import find_primes, triples_of
 
         exploration = open_file(file, reading, progress=progress)
-        with Stopwatch() as watch:
+        with _stopwatch() as watch:
             found = find_primes(exploration, triples_of(exploration), settings | held, progress)
             ranked = found.ranked(found.verdicts, progress) if by_verdicts else None
     _list(found, watch.seconds, output, ranked)
@@ -113,7 +122,7 @@ def triconcepts(
 
         context = triples_of(open_file(file, reading, progress=progress))
         most = LIMIT if max_concepts is None else max_concepts
-        with Stopwatch() as watch:
+        with _stopwatch() as watch:
             found = find_triconcepts(context, settings | held, most, progress)
     _list(found, watch.seconds, output)
     if found.clusters.partial:
@@ -166,7 +175,7 @@ def recommend(
         names, rank = context.objects, len(context.axes)
         everyone = range(len(names))[: output.limit]
         users = everyone if user is None else [find_name(names, user, "user")]
-        with Stopwatch() as watch:
+        with _stopwatch() as watch:
             found = find_primes(exploration, context, settings, progress)
             advice = found.advice(found.recommend(users, top, literal, progress))
     facts, summary = {"seconds": watch.seconds}, f"Suggestions, from {found.summary}"
