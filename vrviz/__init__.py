@@ -15,24 +15,36 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from vrviz.api.covers import Cover, cover, explore
     from vrviz.api.data import Data, load
+    from vrviz.api.lattices import compare, concepts, count_concepts
+    from vrviz.api.triadic import Clustering, biclusters, recommend, triclusters, triconcepts
     from vrviz_engine.errors import CommandError, InputError, VrvizError
     from vrviz_engine.exports.listing import Listing
 
 __all__ = [
+    "Clustering",
     "CommandError",
     "Cover",
     "Data",
     "InputError",
     "Listing",
     "VrvizError",
+    "biclusters",
+    "compare",
+    "concepts",
+    "count_concepts",
     "cover",
     "explore",
     "load",
+    "recommend",
+    "triclusters",
+    "triconcepts",
 ]
 
 _HOMES = {
     "vrviz.api.covers": ("Cover", "cover", "explore"),
     "vrviz.api.data": ("Data", "load"),
+    "vrviz.api.lattices": ("compare", "concepts", "count_concepts"),
+    "vrviz.api.triadic": ("Clustering", "biclusters", "recommend", "triclusters", "triconcepts"),
     "vrviz_engine.errors": ("CommandError", "InputError", "VrvizError"),
     "vrviz_engine.exports.listing": ("Listing",),
 }

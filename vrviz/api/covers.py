@@ -12,13 +12,13 @@ from typing import Self, TypedDict, Unpack
 from vrviz.api.data import Data, Names, Source, exploration_of, positions
 from vrviz.api.interrupts import stoppable
 from vrviz.api.opening import changed, finish, steer
-from vrviz.api.wording import CUT, cautions, summary
+from vrviz.api.wording import cautions, summary
 from vrviz_engine.exploration import Exploration, Note, Subject
 from vrviz_engine.exports.decisions import decision_listing
 from vrviz_engine.exports.listing import Listing
 from vrviz_engine.exports.records import Decision, RatedConcept, Rule
 from vrviz_engine.exports.results import Results, rule_listing
-from vrviz_engine.rules import RuleFilter, Rules
+from vrviz_engine.rules import CUT, RuleFilter, Rules
 from vrviz_engine.session import commands
 from vrviz_engine.session.boxes import Box
 from vrviz_engine.settings import Settings
@@ -230,8 +230,9 @@ class Cover:
             font_files(None, False),
         )
         with stoppable() as progress:
-            paths = export(self.exploration, path, what, force, progress, rules=wanted, fonts=fonts)
-        return paths
+            return export(
+                self.exploration, Path(path), what, force, progress, rules=wanted, fonts=fonts
+            )
 
     def _do(self, command: commands.Command) -> Self:
         self._results = None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
-from difflib import get_close_matches
 from os import PathLike, fspath
 from typing import Any, TypedDict, Unpack
 
@@ -14,7 +13,7 @@ from vrviz_engine import readers
 from vrviz_engine.errors import InputError
 from vrviz_engine.exploration import Exploration
 from vrviz_engine.readers import Dataset, Layout, ReadOptions
-from vrviz_engine.readers.names import clean, quoted
+from vrviz_engine.triadic.names import find_name
 
 #: A path, an example's name, `Data`, a data frame, a matrix, or a list of baskets.
 Source = Any
@@ -121,13 +120,5 @@ def _options(given: dict[str, Any]) -> ReadOptions:
 
 def positions(attributes: Sequence[str], wanted: Names) -> tuple[int, ...]:
     """Where each wanted attribute is, or an error with the nearest names."""
-    found = []
-    for name in map(clean, map(str, [wanted] if isinstance(wanted, str | int) else wanted)):
-        if name not in attributes:
-            within = [other for other in attributes if name.casefold() in other.casefold()]
-            near = (within or get_close_matches(name, attributes, 5, 0.5) or attributes)[:5]
-            raise InputError(
-                f"there is no attribute {quoted(name)}; try {', '.join(map(quoted, near))}"
-            )
-        found.append(attributes.index(name))
-    return tuple(found)
+    names = [wanted] if isinstance(wanted, str | int) else wanted
+    return tuple(find_name(attributes, str(name), "attribute") for name in names)

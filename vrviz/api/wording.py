@@ -8,10 +8,6 @@ from vrviz_engine.measures import Measure
 from vrviz_engine.session.snapshot import Status
 from vrviz_engine.settings import Method
 
-CUT = (
-    "Some intents have too many premises to try them all, so the list is partial. "
-    "Narrow it with --min-support, --min-objects or --premise."
-)
 _ENDS = {Status.EXHAUSTED: "; the rest are left out", Status.OPEN: " so far"}
 
 

@@ -41,10 +41,12 @@ _READING = {
 Reading = Annotated[ReadOptions, Group(_read_options, _READING)]
 
 _cover = partial(option, section="the cover")
-_COVER = {
+_METHOD = {
     "strategy": _cover(str, "NAME", f"One of {', '.join(Method)}. Default: optcover."),
     "measure": _cover(str, "NAME", f"One of {', '.join(Measure)}. Default: bond."),
     "threshold": _cover(float, "X", "What a concept must score to beat a single attribute."),
+}
+_COVER = {
     "order": _cover(str, "|".join(Order), "In which order couples are taken. Default: support."),
     "coverage": _cover(float, "SHARE", "Stop once this share is covered, such as 0.95."),
     "max_concepts": _cover(int, "N", "Stop after this many concepts."),
@@ -63,9 +65,10 @@ _CLUSTERS = {
     "merge": _size(float, "DISTANCE", "Only the best of clusters nearer than this, from 0 to 1."),
 }
 #: Only the fields of `Settings` that were given, unchecked: `Settings(**given)` checks them.
-CoverSettings = Annotated[dict[str, Any], Group(dict, _COVER | _SIZES)]
+CoverSettings = Annotated[dict[str, Any], Group(dict, _METHOD | _COVER | _SIZES)]
+SharedSettings = Annotated[dict[str, Any], Group(dict, _COVER | _SIZES)]
 ClusterSettings = Annotated[dict[str, Any], Group(dict, _SIZES | _CLUSTERS)]
-AllSettings = Annotated[dict[str, Any], Group(dict, _COVER | _SIZES | _CLUSTERS)]
+AllSettings = Annotated[dict[str, Any], Group(dict, _METHOD | _COVER | _SIZES | _CLUSTERS)]
 
 #: The text of `--plane`, which `vrviz.api.opening.subject_of` reads.
 PlaneName = Annotated[

@@ -9,6 +9,7 @@ from vrviz_engine.exports import records
 from vrviz_engine.exports.listing import Listing
 from vrviz_engine.exports.results import Axes, named, named_element
 from vrviz_engine.session import history
+from vrviz_engine.session.boxes import Box, Element
 from vrviz_engine.session.session import Session
 
 VERDICTS = {True: "meaningful", False: "not meaningful", None: ""}
@@ -25,7 +26,9 @@ def decision_listing(session: Session) -> Listing[records.Decision]:
 
 
 def _describe(axes: Axes, before: history.Step, step: history.Step) -> records.Decision:
-    box, element, automatic, detail = None, None, False, ""
+    box: Box | None = None
+    element: Element | None = None
+    automatic, detail = False, ""
     match step.decision:
         case history.Accepted(candidate, element, _, automatic):
             action, box = "accept", candidate.box

@@ -2,10 +2,11 @@
 
 from vrviz_engine.rules.basis import basis
 from vrviz_engine.rules.mining import rules_of
-from vrviz_engine.rules.rule import FIGURES, Rule, RuleFilter, Rules, breakers
+from vrviz_engine.rules.rule import CUT, FIGURES, Rule, RuleFilter, Rules, breakers
 from vrviz_engine.rules.sources import rule_source, rule_sources
 
 __all__ = [
+    "CUT",
     "FIGURES",
     "Rule",
     "RuleFilter",

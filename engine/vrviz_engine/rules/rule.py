@@ -23,6 +23,11 @@ FIGURES = (*COUNTS, "support", "confidence", "lift", "leverage", "conviction")
 #: In `Rules.conclusions`: all of the intent that is not in the premise.
 REST = -1
 LONGEST_PREMISE = 12
+#: What to tell a person about `Rules.cut`.
+CUT = (
+    "Some intents have too many premises to try them all, so the list of rules is partial. "
+    "Narrow it with --min-support, --min-objects or --premise."
+)
 _BATCH = 4096
 
 

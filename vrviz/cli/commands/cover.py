@@ -91,9 +91,10 @@ def rules(
     """List the association rules of a cover's concepts."""
     with working() as progress:
         from vrviz.api.covers import rule_filter
-        from vrviz.api.wording import CUT, cautions, summary
+        from vrviz.api.wording import cautions, summary
         from vrviz.text import counted
         from vrviz_engine.exports.results import Results, rule_listing
+        from vrviz_engine.rules import CUT
 
         exploration = open_file(file, reading, settings, plane, progress)
         with Stopwatch() as watch:

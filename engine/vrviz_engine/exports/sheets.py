@@ -1,0 +1,175 @@
+"""Tables as CSV, Excel and JSON, and back. A name stays text in each."""
+
+from __future__ import annotations
+
+import codecs
+import csv
+import io
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, BinaryIO
+
+from vrviz_engine.errors import InputError
+from vrviz_engine.exports.listing import Listing
+from vrviz_engine.progress import Progress
+
+Row = Sequence[Any]
+
+EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
+_EXCEL_CELL = 32_767
+#: What a spreadsheet would run, unless it is a plain number; also behind the guarding quote.
+_FORMULA = re.compile(r"'*(?![-+][0-9]+(\.[0-9]+)?\Z)(\s*[-=+@＝＋－＠]|[\t\r])")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    columns: Sequence[str]
+    count: int
+    rows: Callable[[], Iterable[Row]]
+
+    @classmethod
+    def of(cls, listing: Listing[Any]) -> Sheet:
+        def rows() -> Iterator[Row]:
+            return (list(row.values()) for row in listing.rows())
+
+        return cls(listing.title, listing.columns, len(listing), rows)
+
+    def batches(self, progress: Progress) -> Iterator[list[Row]]:
+        rows, done = iter(self.rows()), 0
+        while batch := list(islice(rows, max(2000 // len(self.columns), 1))):
+            progress.report(f"Writing {self.title}", done / self.count)
+            done += len(batch)
+            yield batch
+
+
+def joined(names: Sequence[str]) -> str:
+    """A set in one cell, such that a CSV reader can split it again.
+
+    >>> print(joined(["tea", "jam, red"]))
+    tea, "jam, red"
+    """
+    text = ", ".join(names)
+    if text.count(",") < len(names) and '"' not in text:
+        return text
+    return ", ".join(
+        '"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name
+        for name in names
+    )
+
+
+def _guarded(value: object) -> object:
+    """A CSV cell. A quote in front makes a spreadsheet take a would-be formula as text."""
+    if isinstance(value, list):
+        value = joined(value)
+    return "'" + value if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def write_csv(sheet: Sheet, stream: BinaryIO, progress: Progress, mark: bool) -> None:
+    """`mark` adds the byte-order mark without which Excel misreads anything beyond ASCII."""
+    stream.write(codecs.BOM_UTF8 * mark)
+    writer = csv.writer(codecs.getwriter("utf-8")(stream, "replace"))
+    writer.writerow(map(_guarded, sheet.columns))
+    for batch in sheet.batches(progress):
+        writer.writerows(map(_guarded, row) for row in batch)
+
+
+def read_csv(data: bytes) -> Sequence[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), min(len(data), 2**31 - 1)))
+    rows = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""))
+    return [[c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in row] for row in rows][1:]
+
+
+def write_json(
+    sheets: Sequence[Sheet], stream: BinaryIO, progress: Progress, facts: Mapping[str, Any]
+) -> None:
+    """One object: the `facts`, and a list for each sheet, with a row a line."""
+    from msgspec.json import encode
+
+    stream.write(encode(facts)[:-1])
+    for number, sheet in enumerate(sheets):
+        stream.write(b",\n" * bool(facts or number) + encode(sheet.title) + b":[")
+        for later, batch in enumerate(sheet.batches(progress)):
+            lines = (b"\n" + encode(dict(zip(sheet.columns, row, strict=True))) for row in batch)
+            stream.write(b"," * bool(later) + b",".join(lines))
+        stream.write(b"\n]")
+    stream.write(b"}\n")
+
+
+def read_json(data: bytes) -> list[Sequence[Row]]:
+    from msgspec.json import decode
+
+    return [[list(row.values()) for row in rows] for rows in decode(data).values()]
+
+
+def write_xlsx(sheets: Sequence[Sheet], stream: BinaryIO, progress: Progress) -> None:
+    import xlsxwriter  # type: ignore[import-untyped]
+
+    for sheet in sheets:
+        if sheet.count >= EXCEL_ROWS or len(sheet.columns) > EXCEL_COLUMNS:
+            raise InputError(
+                f"the {sheet.title} table has {sheet.count:,} rows and {len(sheet.columns):,} "
+                f"columns, and an Excel sheet holds {EXCEL_ROWS:,} by {EXCEL_COLUMNS:,}. "
+                "Write .csv or .json instead."
+            )
+    # In memory, so that no copy of the data is left in a temporary folder.
+    packed = io.BytesIO()
+    book = xlsxwriter.Workbook(packed, {"in_memory": True, "use_zip64": True})
+    heading = book.add_format({"bold": True, "bottom": 1})
+    for sheet in sheets:
+        _fill(book.add_worksheet(sheet.title), sheet, heading, progress)
+    progress.report("Packing the workbook")
+    book.close()
+    stream.write(packed.getbuffer())
+
+
+def _fill(page: Any, sheet: Sheet, heading: Any, progress: Progress) -> None:
+    """Text too long for a cell goes on in further columns at the right, headed `extent (2)`."""
+    titles, widths = list(sheet.columns), [len(title) + 3 for title in sheet.columns]
+    further: dict[tuple[int, int], int] = {}
+    rows = (row for batch in sheet.batches(progress) for row in batch)
+    for r, row in enumerate(rows, 1):
+        for c, value in enumerate(row):
+            if isinstance(value, list):
+                value = joined(value)
+            if isinstance(value, bool):
+                page.write_boolean(r, c, value)
+            elif isinstance(value, str):
+                widths[c] = max(widths[c], len(value) + 1)
+                for part, text in enumerate(_pieces(value)):
+                    if part and further.setdefault((c, part), len(titles)) == len(titles):
+                        titles.append(f"{titles[c]} ({part + 1})")
+                    page.write_string(r, further[c, part] if part else c, text)
+            elif value is not None and math.isfinite(value):
+                page.write_number(r, c, value)
+            elif value is not None:
+                page.write_string(r, c, "inf")
+    if len(titles) > EXCEL_COLUMNS:
+        raise InputError(f"a set in {sheet.title} is too long for Excel. Write .csv or .json.")
+    for c, title in enumerate(titles):
+        page.write_string(0, c, title, heading)
+    for c, width in enumerate(widths):
+        page.set_column(c, c, min(max(width, 8), 60))
+    page.freeze_panes(1, 0)
+    page.autofilter(0, 0, sheet.count, len(titles) - 1)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Pieces that each fit a cell, cut between names where that can be."""
+    # Excel counts a character beyond the basic plane as two.
+    room = _EXCEL_CELL if text.isascii() or max(text) <= "\uffff" else _EXCEL_CELL // 2
+    while text:
+        end = room if len(text) <= room else text.rfind(", ", 0, room) + 2
+        end = end if end > 1 else room
+        yield text[:end]
+        text = text[end:]
+
+
+def read_xlsx(data: bytes) -> list[Sequence[Row]]:
+    from python_calamine import CalamineWorkbook
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    return [list(book.get_sheet_by_name(name).to_python()[1:]) for name in book.sheet_names]

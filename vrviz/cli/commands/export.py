@@ -1,0 +1,76 @@
+"""`vrviz export`: results as tables, figures, a report or a saved exploration."""
+
+from __future__ import annotations
+
+import sys
+from typing import Annotated
+
+import typer
+
+from vrviz.cli.options import AllSettings, File, Finish, PlaneName, Reading, RuleFilters
+from vrviz.cli.output import note, plain
+from vrviz.cli.registry import command
+from vrviz.cli.work import complete, open_file, working
+from vrviz_engine.exports.contents import CONTENTS, HOLDS, ExistsError, check_free, content, targets
+
+_TO = f"The file to write. Its ending sets the format: {', '.join(HOLDS)}."
+_WHAT = f"One of {', '.join(CONTENTS)}. Default: concepts for a table, blocks for a figure."
+_USER = "Recommend for this user only. Repeatable."
+_NO_COVER = "biclusters", "triclusters", "triconcepts", "recommendations", "map", "context"
+
+
+@command
+def export(
+    file: File,
+    to: Annotated[str, typer.Option(metavar="OUT", help=_TO, show_default=False)],
+    settings: AllSettings,
+    filters: RuleFilters,
+    reading: Reading,
+    what: Annotated[str | None, typer.Option(metavar="CONTENT", help=_WHAT)] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    user: Annotated[list[str] | None, typer.Option(metavar="NAME", help=_USER)] = None,
+    plane: PlaneName = None,
+    finish: Finish = False,
+) -> None:
+    """Write results as a table, a figure, a report or a saved exploration."""
+    paths = targets(to, what)
+    try:
+        check_free([] if force else paths)
+    except ExistsError as error:
+        question = plain(f"Replace {', '.join(map(str, error.paths))}?")
+        force = sys.stdin.isatty() and sys.stderr.isatty() and typer.confirm(question, err=True)
+        if not force:
+            raise
+    with working() as progress:
+        from vrviz.api.covers import rule_filter
+        from vrviz.api.wording import cautions, summary
+        from vrviz.text import font_files
+        from vrviz_engine import exports
+        from vrviz_engine.exploration import TRICLUSTERS
+        from vrviz_engine.exports.results import Results
+
+        exploration = open_file(file, reading, settings, plane, progress)
+        results = Results(exploration, progress)
+        wanted = rule_filter(results.context.attributes, **filters)
+        # A saved cover by triclusters is written as it stands, unless something else is named.
+        by_triclusters = exploration.subject == TRICLUSTERS and what in (None, "decisions")
+        if content(paths[0], what) not in _NO_COVER and not by_triclusters:
+            complete(exploration, settings, finish, progress)
+            progress.check()
+            for line in summary(results), *cautions(results):
+                note(line)
+        exports.export(
+            exploration,
+            to,
+            what,
+            force,
+            progress,
+            rules=wanted,
+            users=user or (),
+            fonts=font_files(None, bold=False),
+            caution=note,
+        )
+    if what == "roles":
+        note("Checked against the input: nothing granted, nothing lost.")
+    for path in paths:
+        print(plain(str(path)))
