@@ -1,5 +1,6 @@
 """Telling layouts and headers apart, and refusing what does not fit."""
 
+import numpy as np
 import pytest
 from readers.reading_helpers import rows_of
 
@@ -70,6 +71,12 @@ def test_cross_tables(reading, corner, yes, no):
 def test_layout(reading, text, args, layout, rows):
     dataset = reading(text, args)
     assert (dataset.reading.layout, rows_of(dataset)) == (layout, rows)
+
+
+def test_baskets_of_one_size_from_a_large_range_are_no_table(reading):
+    items = np.random.default_rng(0).integers(20_000, size=(20_000, 4))
+    dataset = reading("".join(",".join(f"item {item}" for item in row) + "\n" for row in items))
+    assert len(dataset.context.attributes) == len(np.unique(items))
 
 
 def test_a_first_basket_of_one_item_is_no_title(reading):

@@ -15,6 +15,7 @@ from vrviz_engine.readers.values import Kind, answers, kind_of
 
 _ROWS = 1000
 _CELLS = 200_000
+_COLUMNS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +90,15 @@ class Sample:
     @cached_property
     def wandering(self) -> float:
         """The share of cells whose value also occurs in a neighbouring column, as items do."""
-        keys = self.codes.astype(np.int64) * (self.width + 1) + np.arange(self.width)
-        keys = keys[self.filled]
-        return float((np.isin(keys + 1, keys) | np.isin(keys - 1, keys)).sum() / max(len(keys), 1))
+        codes, filled = self.codes[:, :_COLUMNS], self.filled[:, :_COLUMNS]
+        found = np.zeros_like(filled)
+        for column, place in enumerate(self.places[:_COLUMNS]):
+            # The whole column: among many items, few meet twice in a sample.
+            held = np.zeros(len(self.cells.words), bool)
+            held[self.cells.column(place)] = True
+            beside = [at for at in (column - 1, column + 1) if 0 <= at < codes.shape[1]]
+            found[:, beside] |= held[codes[:, beside]]
+        return float((found & filled).sum() / max(filled.sum(), 1))
 
     def variety(self, column: int, skip: int = 0) -> float:
         """Distinct values per filled cell in a whole column, less its first `skip` rows."""

@@ -8,7 +8,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 
 from vrviz_engine.readers import limits
@@ -77,7 +77,8 @@ def _detect(data: bytes) -> str | None:
         if data.isascii():
             return "ascii"
         lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 2000)
-        data = b" ".join(filterfalse(bytes.isascii, re.split(rb"[\n,;\t]", b"".join(lines))))
+        cells = re.split(rb"[\n,;\t]", b"".join(lines))
+        data = b" ".join(cell for cell in cells if not cell.isascii())
     import chardet
 
     guesses = chardet.detect_all(data, ignore_threshold=True, include_encodings=_ENCODINGS)

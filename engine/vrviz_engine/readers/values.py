@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -73,6 +74,7 @@ def kind_of(word: str) -> Kind:
 
 @lru_cache(1024)
 def _folded(word: str) -> str:
+    word = unicodedata.normalize("NFKC", word)  # East Asian keyboards type wide digits.
     whole = _WHOLE.fullmatch(word)
     return whole[1] if whole else word.lower()
 
