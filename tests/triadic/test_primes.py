@@ -31,6 +31,14 @@ def test_boxes_densities_and_contents_match_the_definition(rank, mine):
         assert ranks == sorted(ranks)
 
 
+def test_densities_where_a_few_names_have_most_triples(monkeypatch):
+    monkeypatch.setattr("vrviz_engine.triadic.counting.STRIDE", 1000)
+    cube = np.zeros((150, 200, 100), bool)
+    cube[tuple((np.random.default_rng(0).zipf(1.6, (8000, 3)) % cube.shape).T)] = True
+    clusters = triclusters(from_cube(cube))
+    assert clusters.count.tolist() == [cube[np.ix_(*box.sets)].sum() for box in clusters]
+
+
 def test_triconcepts_are_the_maximal_full_boxes():
     for seed in range(90):
         context, data = random_case(seed, longest=5)

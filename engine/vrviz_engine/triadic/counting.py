@@ -1,0 +1,197 @@
+"""How many triples each of many boxes holds.
+
+Counting cell by cell is what makes the textbook algorithm slow. Here boxes that share a set on one
+axis, their *anchor*, are counted together: one pass over the anchor's triples finds how much of
+every fibre lies in it, and each box adds up one such weight for each cell of its other two sets.
+An anchor with many triples and few boxes skips that pass, and weighs just the fibres they need.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vrviz_engine.bits import Flags, Floats, kernel
+from vrviz_engine.context import Indices, Offsets
+from vrviz_engine.progress import Progress
+from vrviz_engine.triadic.fibres import Fibres
+from vrviz_engine.triadic.sets import SPREAD, Lists, Sets, group
+
+#: Steps between two reports of progress. A plan with fewer needs no improving.
+STRIDE = 20_000_000
+#: A plane is held whole, not hashed, when it has at most this many cells for each fibre.
+ROOMY = 16
+
+
+class Pass(NamedTuple):
+    """Some boxes, to be counted with their sets on one axis as anchors."""
+
+    axis: int
+    boxes: Indices
+    #: For each set of that axis, the steps it will take, and whether it weighs every fibre.
+    costs: Floats
+    weighs_all: NDArray[np.bool_]
+
+
+class Slots(NamedTuple):
+    """A place for each fibre along an axis: its cell of the plane, or a place in a hash table."""
+
+    width: int
+    #: The cell in each slot, or -1. Empty when the plane is held whole.
+    cells: Offsets
+    #: The fibre in each slot, or -1.
+    fibres: Indices
+    #: Scratch, zero between anchors.
+    weights: Indices
+
+
+def count_cells(
+    triples: Indices,
+    along: list[Fibres],
+    pools: list[Sets],
+    numbers: list[Indices],
+    progress: Progress,
+) -> Offsets:
+    """For each box, given by its set in each pool, how many of `triples` lie in it."""
+    passes = _plan(triples, pools, numbers)
+    count, done = np.zeros(numbers[0].size, np.int64), 0.0
+    total = sum(each.costs.sum() for each in passes)
+    for axis, boxes, costs, weighs_all in passes:
+        anchors, first, second = pools[axis], (axis + 1) % 3, (axis + 2) % 3
+        slots, places = _lay_slots(along[axis], pools[first].width, pools[second].width)
+        slices = group(triples[:, axis], anchors.width, along[axis].of_triples(places))
+        anchored = group(numbers[axis][boxes], len(anchors), boxes)
+        spent, start, marks = costs.cumsum(), 0, np.full(anchors.width, -1, np.int32)
+        while start < spent.size:
+            progress.report("Measuring densities", (done + spent[start]) / total)
+            end = int(np.searchsorted(spent, spent[start] + STRIDE, "right"))
+            _count_boxes(
+                (start, end),
+                (anchors.lists, pools[first].lists, pools[second].lists),
+                (numbers[first], numbers[second]),
+                (anchored, slices, along[axis].members),
+                weighs_all,
+                slots,
+                marks,
+                count,
+                progress.flag,
+            )
+            start = end
+        done += costs.sum()
+    progress.check()
+    return count
+
+
+def _plan(triples: Indices, pools: list[Sets], numbers: list[Indices]) -> list[Pass]:
+    """The cheapest of: one axis for all boxes, or for each box the axis of its largest set."""
+    sizes = np.array([pool.sizes[n] for pool, n in zip(pools, numbers, strict=True)], float)
+    reaches = [
+        pool.totals(np.bincount(triples[:, axis], minlength=pool.width))
+        for axis, pool in enumerate(pools)
+    ]
+
+    def price(axis: int, boxes: Indices) -> Pass:
+        cells = (sizes[axis - 1] * sizes[axis - 2])[boxes]
+        lookups = np.bincount(numbers[axis][boxes], cells, len(pools[axis]))
+        # The fibres that a box meets tend to be about as long as its anchor.
+        singly = lookups * pools[axis].sizes / 2
+        costs = lookups + np.minimum(reaches[axis], singly)
+        return Pass(axis, boxes, costs, reaches[axis] < singly)
+
+    def cost(passes: list[Pass]) -> float:
+        return float(sum(each.costs.sum() for each in passes))
+
+    everything = np.arange(sizes.shape[1], dtype=np.int32)
+    best = min(([price(axis, everything)] for axis in range(3)), key=cost)
+    if cost(best) < STRIDE:
+        return best
+    largest = sizes.argmax(0)
+    mixed = [price(axis, everything[largest == axis]) for axis in range(3)]
+    return min(best, [each for each in mixed if each.boxes.size], key=cost)
+
+
+def _lay_slots(fibres: Fibres, height: int, width: int) -> tuple[Slots, Indices]:
+    cells = fibres.first.astype(np.int64) * width + fibres.second
+    whole = height * width <= ROOMY * cells.size
+    room = height * width if whole else 1 << (3 * cells.size).bit_length()
+    keys, places = np.full(0 if whole else room, -1), cells.astype(np.int32)
+    if not whole:
+        _hash_cells(cells, keys, places)
+    slots = Slots(width, keys, np.full(room, -1, np.int32), np.zeros(room, np.int32))
+    slots.fibres[places] = np.arange(cells.size)
+    return slots, places
+
+
+@kernel
+def _slot(keys: Offsets, cell: int) -> int:
+    """Where `cell` is in the table, or the free slot where it would go."""
+    slot = np.int64(np.uint64(cell) * SPREAD >> np.uint64(32)) & (keys.size - 1)
+    while keys[slot] != cell and keys[slot] >= 0:
+        slot = (slot + 1) & (keys.size - 1)
+    return int(slot)
+
+
+@kernel
+def _hash_cells(cells: Offsets, keys: Offsets, places: Indices) -> None:
+    for i in range(cells.size):
+        places[i] = _slot(keys, cells[i])
+        keys[places[i]] = cells[i]
+
+
+@kernel
+def _count_boxes(
+    span: tuple[int, int],
+    sets: tuple[Lists, Lists, Lists],
+    numbers: tuple[Indices, Indices],
+    lists: tuple[Lists, Lists, Lists],
+    weighs_all: NDArray[np.bool_],
+    slots: Slots,
+    marks: Indices,
+    count: Offsets,
+    cancelled: Flags,
+) -> None:
+    """Count the boxes of a span of anchors. Unsigned indices spare the inner loops a test."""
+    anchors, (row_starts, rows), (column_starts, columns) = sets
+    anchored, (slice_starts, slices), (fibre_starts, fibre_items) = lists
+    width, keys, fibres, weights = slots
+    for anchor in range(span[0], span[1]):
+        members = anchors.items[anchors.starts[anchor] : anchors.starts[anchor + 1]]
+        weighed = weighs_all[anchor]
+        for x in members:
+            marks[x] = anchor
+            for p in range(slice_starts[x], slice_starts[x + weighed]):
+                weights[np.uint32(slices[np.uint64(p)])] += 1
+        for box in anchored.items[anchored.starts[anchor] : anchored.starts[anchor + 1]]:
+            row_set, column_set, total = numbers[0][box], numbers[1][box], 0
+            first, last = column_starts[column_set], column_starts[column_set + 1]
+            for p in range(row_starts[row_set], row_starts[row_set + 1]):
+                if cancelled[0]:
+                    return
+                base = rows[p] * width
+                if weighed and not keys.size:
+                    for q in range(first, last):
+                        total += weights[np.uint64(base + columns[np.uint64(q)])]
+                    continue
+                for q in range(first, last):
+                    slot = _slot(keys, base + columns[q]) if keys.size else base + columns[q]
+                    if weighed:
+                        total += weights[slot]
+                    elif fibres[slot] >= 0:
+                        low, end = fibre_starts[fibres[slot]], fibre_starts[fibres[slot] + 1]
+                        if end - low < 16 * members.size:
+                            for r in range(low, end):
+                                total += marks[np.uint32(fibre_items[np.uint64(r)])] == anchor
+                            continue
+                        for x in members:
+                            high = end - 1
+                            while low < high:
+                                middle = (low + high) >> 1
+                                below = fibre_items[middle] < x
+                                low, high = (middle + 1, high) if below else (low, middle)
+                            total += fibre_items[low] == x
+            count[box] = total
+        for x in members:
+            for p in range(slice_starts[x], slice_starts[x + weighed]):
+                weights[np.uint32(slices[np.uint64(p)])] = 0
