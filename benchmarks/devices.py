@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import statistics
+import struct
 import sys
 import tempfile
 import time
@@ -74,6 +75,28 @@ def per_frame(report: Report) -> None:
     report.seconds("a frame, 99th percentile", statistics.quantiles(costs, n=100)[-1], 0.0002)
 
 
+def to_the_scene(report: Report) -> None:
+    from viewer.harness import running
+
+    cap, frames = SpaceMouse(0xC62E), []
+    live = Live(cap)
+    with running("zoo", [live.devices]) as app:
+        live.connected("SpaceMouse 1")
+        camera = app.viewer.camera
+        for trial in range(60):
+            # Half a frame at 60 Hz: on average a report arrives this long before the next frame.
+            cap.pending.append(struct.pack("<B6h", 1, 0, 0, 0, 0, 0, 350 * (-1) ** trial))
+            time.sleep(1 / 120)
+            yaw, count = camera.view.yaw, 0
+            while (camera.view.yaw - yaw) * (-1) ** trial <= 0:
+                yaw, count = camera.view.yaw, count + 1
+                app.frame()
+            frames.append(count)
+    report.section("From a report's arrival to the scene, in the viewer")
+    report.at_most("frames until the view turns, median", statistics.median(frames), 1)
+    report.at_most("frames until the view turns, worst", max(frames), 1)
+
+
 def main() -> None:
     report = Report()
     with tempfile.TemporaryDirectory() as folder:
@@ -81,6 +104,7 @@ def main() -> None:
         at_rest(report)
         per_report(report)
         per_frame(report)
+        to_the_scene(report)
     report.close()
 
 

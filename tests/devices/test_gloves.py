@@ -75,6 +75,12 @@ def test_a_finger_dropping_back_is_not_a_fist(first, seconds, expected):
     assert actions(rig.pose(first, seconds) + rig.pose("fist", 3)) == [expected]
 
 
+def test_a_thumb_that_hesitates_on_its_way_down_is_not_a_fist():
+    rig = worn()
+    events = rig.pose("thumb-up", 1.3) + rig.pose((0.42, 0.95, 0.95, 0.95, 0.95), 1)
+    assert actions(events + rig.pose("fist", 2)) == ["accept"]
+
+
 def test_opening_a_fist_is_not_an_open_hand():
     rig = worn()
     assert actions(rig.pose("fist", 1.5) + rig.pose("open", 3)) == ["reject"]

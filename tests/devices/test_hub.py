@@ -101,12 +101,9 @@ def test_a_slow_frame_gets_the_latest_place_and_clicks_where_they_were():
     remote = Wiimote()
     with Live(remote) as live:
         live.connected("Wiimote 1")
-        (adapter,) = live.devices.adapters()
         for aim, buttons in ((0.25, 0), set()), ((0.25, 0), {"a"}), ((-0.25, 0), {"a"}):
             remote.aim, remote.buttons = aim, buttons
-            while adapter.reading.down != buttons:
-                time.sleep(0.01)
-            time.sleep(0.4)
+            time.sleep(0.6)
         before, click, after = live.devices.poll()
     assert click == Button("Wiimote 1", True)
     assert (before.place[0], after.place[0]) == pytest.approx((0.7, 0.3), abs=0.02)
