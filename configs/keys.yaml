@@ -18,6 +18,7 @@ actions:
   restart: [ctrl+backspace]
   rules: [r]
   clear: [shift+r]
+  compare: [shift+c]
   search: [ctrl+f, /]
   meaningful: ["y"]
   meaningless: ["n"]

@@ -46,9 +46,10 @@ class Action(StrEnum):
 
     RULES = "rules", "Show or hide rules", Group.INSPECT
     CLEAR = "clear", "Close all rules", Group.INSPECT
+    COMPARE = "compare", "Compare covers", Group.INSPECT
     SEARCH = "search", "Search", Group.INSPECT
-    MEANINGFUL = "meaningful", "Judge meaningful", Group.INSPECT
-    MEANINGLESS = "meaningless", "Judge not meaningful", Group.INSPECT
+    MEANINGFUL = "meaningful", "Meaningful", Group.INSPECT
+    MEANINGLESS = "meaningless", "Not meaningful", Group.INSPECT
     UNSURE = "unsure", "Next one to judge", Group.INSPECT
 
     SELECT = "select", "Select", Group.FOCUS

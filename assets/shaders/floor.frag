@@ -4,7 +4,7 @@ uniform sampler2D before;  // the same, as it was
 uniform sampler2D lookup;  // the group at each place: columns in row 0, rows in row 1
 uniform sampler2D lights;  // each group's share in the chosen, the pointed and the marked box
 uniform vec4 window;       // from the floor in view to the part that `cells` holds
-uniform vec2 state;        // how far `cells` has replaced `before`; 1 to outline, not fill
+uniform float fade;        // how far `cells` has replaced `before`
 uniform vec3 chosen;
 uniform vec3 marked;
 in vec2 uv;
@@ -21,17 +21,17 @@ void main() {
     vec2 sharp = seam + clamp((group - seam) / min(pixel, 1.0), -0.5, 0.5);
     vec2 at = sharp / vec2(textureSize(cells, 0));
     vec4 cell = texture(cells, at);
-    if (state.x < 1.0) cell = mix(texture(before, at), cell, state.x);
+    if (fade < 1.0) cell = mix(texture(before, at), cell, fade);
 
     vec2 along = sharp / float(textureSize(lights, 0).x);
     vec4 column = texture(lights, vec2(along.x, 0.25)), row = texture(lights, vec2(along.y, 0.75));
     vec4 light = column * row;
-    vec3 colour = cell.rgb + 0.035 * (column.r + column.b * 2.0) * (1.0 - state.y);
+    vec3 colour = cell.rgb + 0.035 * (column.r + column.b * 2.0);
     // What is covered already lights up less, so that what is new stands out.
-    float strength = mix(0.95 - 0.50 * cell.a, 0.62, state.y);
-    colour = mix(colour, chosen, light.r * strength * (1.0 - 0.6 * light.g));
+    float fresh = 1.0 - 0.42 * cell.a;
+    colour = mix(colour, chosen * fresh, light.r * 0.92 * (1.0 - 0.6 * light.g));
     colour = mix(colour, marked, light.b * 0.85);
-    colour = mix(colour, vec3(0.93, 0.95, 1.0), light.g * strength * 0.85);
+    colour = mix(colour, vec3(0.93, 0.95, 1.0) * fresh, light.g * 0.85);
     colour += 0.09 * (column.a + row.a);
 
     vec2 line = (1.0 - min(abs(group - seam) / pixel, 1.0)) * (1.0 - smoothstep(0.10, 0.25, pixel));

@@ -5,6 +5,7 @@ uniform sampler2D atlas;
 in vec4 cell;
 out vec2 uv;
 flat out vec4 colour;
+flat out float card;
 
 void main() {
     vec2 corner = p3d_Vertex.xy * 0.5 + 0.5;
@@ -19,5 +20,6 @@ void main() {
     }
     uv = mix(cell.xy, cell.zw, corner) / vec2(textureSize(atlas, 0));
     colour = tint;
+    card = float(cell.x < 0.0);
     project(place.xyz + (right * offset.x + up * offset.y) * pixel_at(place.xyz));
 }

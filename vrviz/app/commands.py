@@ -6,9 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from vrviz.actions import Action
+from vrviz.displays import pictures
 from vrviz.displays.screen import Screen
 from vrviz.model.table import Tab
 from vrviz.model.targets import Area
+from vrviz.panels.dialogs.comparing import Compare
+from vrviz.panels.dialogs.exporting import Export, Picture
 from vrviz.panels.dialogs.help import Help
 from vrviz.panels.dialogs.opening import Open
 from vrviz.panels.dialogs.saving import SaveAs, save
@@ -36,6 +39,9 @@ def install(viewer: Viewer) -> None:
         desk.hidden, desk.focused, model.area = False, viewer.table, Area.PANEL
         viewer.table.search()
 
+    def picture(width: int) -> pictures.Pixels:
+        return pictures.scene_alone(viewer.display, viewer.head, desk.free, width)
+
     def save_again() -> None:
         if (path := viewer.controller.study.shown.saved_as) is None:
             dialogs.show(SaveAs(dialogs, files))
@@ -52,6 +58,9 @@ def install(viewer: Viewer) -> None:
         Action.OPEN: lambda: dialogs.show(Open(dialogs, files)),
         Action.SAVE: save_again,
         Action.SAVE_AS: lambda: dialogs.show(SaveAs(dialogs, files)),
+        Action.EXPORT: lambda: dialogs.show(Export(dialogs, viewer.preferences.font)),
+        Action.PICTURE: lambda: dialogs.show(Picture(dialogs, picture)),
+        Action.COMPARE: lambda: dialogs.show(Compare(dialogs)),
         Action.QUIT: lambda: setattr(viewer, "quitting", True),
     }
     if isinstance(viewer.display, Screen):

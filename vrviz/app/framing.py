@@ -13,7 +13,7 @@ from vrviz.scene.scene import Scene
 from vrviz_engine.errors import CommandError
 
 #: Steeper over histograms, so that front bars hide less.
-PITCH_OVER_BARS = math.radians(35)
+PITCH_OVER_BARS = math.radians(32)
 _CAMERA = "camera"
 
 
@@ -42,7 +42,7 @@ class Framing:
             self._dataset = study.board.dataset
             self.reset()
             self._restore(study.shown.view.get(_CAMERA, []))
-        key = self._scene.place, free[2:], self._display.focal
+        key = self._scene.extents, free[2:], self._display.focal
         if camera.automatic and key != self._fitted:
             self._fitted = key
             pitch = PITCH if self._scene.place.near == FLOOR_NEAR else PITCH_OVER_BARS

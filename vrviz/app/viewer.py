@@ -86,7 +86,9 @@ class Viewer:
     @property
     def settled(self) -> bool:
         """Whether nothing is being worked out, and the last frame showed no change."""
-        return self.model.idle and self.desk.settled and not self._changed
+        return (
+            self.model.idle and self.desk.settled and not (self._changed or self.controller.waiting)
+        )
 
     def frame(self, seconds: float) -> bool:
         """One frame, `seconds` after the last. Says whether it differs from that one."""
@@ -103,6 +105,7 @@ class Viewer:
         for event in self.screen([event for each in self.inputs for event in each.poll()]):
             self.router.handle(event, self.head)
         before = self.model.study and self.model.study.snapshot
+        self.controller.update()
         self.model.update(seconds)
         if (study := self.model.study) is not None and study.snapshot is not before:
             for each in self.inputs:

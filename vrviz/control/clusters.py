@@ -98,7 +98,9 @@ def _next_to_judge(controller: Controller) -> None:
     if box is None or box in verdicts:
         # Until the model has enough to go on, sample the whole range of densities.
         count, golden = kept.indices.size, 0.618034
-        picks = (int(i * golden % 1 * count) for i in range(min(count, len(verdicts) + FEWEST) * 3))
+        picks = (
+            int((i + 1) * golden % 1 * count) for i in range(min(count, len(verdicts) + FEWEST) * 3)
+        )
         boxes = (kept.clusters[kept.indices[pick]] for pick in picks)
         box = next((box for box in boxes if box not in verdicts), None)
     if box is None:

@@ -23,6 +23,8 @@ class Controller:
         #: A handler that does not apply raises `CommandError`, saying why.
         self.handlers: dict[Action, Callable[[], object]] = {}
         self.menu: Menu | None = None
+        #: Deeds for the start of the next frame: those that draw cannot be done within a panel.
+        self.waiting: list[Callable[[], object]] = []
 
     @property
     def study(self) -> Study:
@@ -41,6 +43,10 @@ class Controller:
         except VrvizError as refusal:
             self.model.notices.warn(str(refusal))
             self.cue(Cue.REFUSE)
+
+    def update(self) -> None:
+        while self.waiting:
+            self.attempt(self.waiting.pop(0))
 
     def send(
         self,

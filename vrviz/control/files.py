@@ -49,7 +49,7 @@ class Files:
         def done(failure: str | None) -> None:
             if not failure and model.study is not None:
                 dataset = model.study.board.dataset
-                if path is not None and all(path != own.path for own in EXAMPLES.values()):
+                if self._remember and path and all(path != own.path for own in EXAMPLES.values()):
                     model.notices.say(f"{text.clip(dataset.name, 40)}: {dataset.reading.summary}")
                     self.refresh(path)
                 else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from vrviz.displays.display import Display
 from vrviz.displays.quality import TIERS
 from vrviz.displays.screen import lens_of, matrix
-from vrviz.scene.head import Head
+from vrviz.scene.head import Head, Rect
 from vrviz_engine.atomic import write_atomically
 from vrviz_engine.errors import InputError
 
@@ -36,8 +37,13 @@ def grab(display: Display, output: p3d.GraphicsOutput | None = None) -> Pixels:
     return pixels.reshape(texture.y_size, texture.x_size, -1)[::-1, :, 2::-1].copy()
 
 
-def scene_alone(display: Display, head: Head, width: int) -> Pixels:
-    """What `head` sees, without panels, at any width."""
+def scene_alone(display: Display, head: Head, free: Rect, width: int) -> Pixels:
+    """What `head` sees in the `free` part of the desk, without panels, at any width."""
+    head = replace(
+        head,
+        size=(free.width, free.height),
+        centre=(head.centre[0] - free.x, head.centre[1] - free.y),
+    )
     size = width, round(width * head.size[1] / head.size[0])
     buffer = display.graphics.buffer(
         size, TIERS["best"].samples if width <= 4096 else 0, display.output

@@ -23,7 +23,7 @@ from vrviz_engine.triadic.ground import TriclusterGround
 
 AXES = ("objects", "attributes", "conditions")
 #: Beyond this many columns, common ones are drawn wider, or they would vanish among the rare.
-EVEN = 200
+EVEN = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,9 +125,7 @@ def lay_board(exploration: Exploration, plane: Plane, progress: Progress) -> Boa
     progress.check()
     widths = np.ones(columns.size)
     if columns.size > EVEN:
-        widths = (table.table.supports[columns] + 1.0) ** (
-            1.25 if columns.size > 10 * EVEN else 0.5
-        )
+        widths = (table.table.supports[columns] + 1.0) ** (1.2 if columns.size > 30 * EVEN else 0.7)
     headings = {use.role: use.name for use in dataset.reading.columns if dataset.reading.header}
     titles = tuple(text.clip(headings.get(axis, axis), 24) for axis in AXES)  # type: ignore[call-overload]
     return Board(

@@ -52,7 +52,7 @@ def gather(board: Board, snapshot: Snapshot, cover: Sequence[Cone], target: Targ
 
 def rule_text(board: Board, premise: Sequence[int], conclusion: Sequence[int]) -> str:
     names = board.columns.names
-    return "  →  ".join(text.listed(names, side, len(side), 4) for side in (premise, conclusion))
+    return " → ".join(text.listed(names, side, len(side), 4) for side in (premise, conclusion))
 
 
 def elements_in(board: Board, box: Box) -> Indices:

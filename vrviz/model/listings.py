@@ -155,7 +155,6 @@ def of_rules(board: Board, charts: Sequence[Chart], cover: Sequence[Box]) -> Lis
     figures = (
         Figure("Conf.", column("confidence"), text.figure),
         Figure("Lift", column("lift"), text.figure),
-        Figure("Count", column("count")),
     )
     cut = "; some premises were not tried" * any(chart.rules.cut for chart in charts)
     summary = text.counted(figures[0].values.size, "rule") + cut
@@ -235,7 +234,7 @@ def of_names(board: Board, proposing: bool) -> Listing:
 
     return Listing(
         "Name",
-        ", ".join(f"{len(names[axis]):,} {board.titles[axis]}" for axis in axes),
+        ", ".join(f"{board.titles[axis]} ({len(names[axis]):,})" for axis in axes),
         (
             Figure(
                 "Triples" if board.triples else "Crosses", np.concatenate(counts).astype(np.float64)

@@ -106,7 +106,10 @@ def paint_coverage(grid: Grid, uncovered: Words) -> Picture:
 
 def paint_map(grid: Grid, counts: NDArray[np.float32]) -> Picture:
     most = max(float(counts.max()), 2.0)
-    steps = (np.log(np.maximum(counts, 1)) / np.log(most) * 255).astype(np.uint8)
+    depth = np.log(np.maximum(counts, 1)) / np.log(most)
+    # Bend the scale until the typical cell is no darker than its middle.
+    typical = float(np.median(depth[counts > 0])) if counts.any() else 0.5
+    steps = (depth ** (np.log(0.5) / np.log(min(max(typical, 0.5), 0.9))) * 255).astype(np.uint8)
     colour = palette.ramp(palette.DEPTH, np.linspace(0, 1, 256)).astype(np.float32)[steps]
     # A group that averages under one cluster a cell is partly bare, yet never quite grey.
     held = np.where(counts > 0, 0.25 + 0.75 * np.minimum(counts, 1) ** 0.4, 0)[..., None]

@@ -13,7 +13,7 @@ from vrviz_engine.triadic.clusters import Cluster
 from vrviz_engine.triadic.contents import triples_in
 
 #: Cubes across, deep and high. Beyond that, one cube stands for several cells.
-MOST = (16, 7, 8)
+MOST = (12, 6, 14)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ def voxels_of(board: Board, box: Cluster) -> Voxels:
         firsts = members[order[groups.searchsorted(np.arange(sizes[-1].size))]]
         pairs = zip(firsts.tolist(), sizes[-1].tolist(), strict=True)
         all_names = context.axes[axis]
-        names.append(tuple(text.clip(all_names[m], 20) + f" +{n - 1}" * (n > 1) for m, n in pairs))
+        names.append(tuple(text.clip(all_names[m], 14) + f" +{n - 1}" * (n > 1) for m, n in pairs))
     counts = np.zeros([size.size for size in sizes])
     np.add.at(counts, tuple(places), 1)
     return Voxels(box, axes, tuple(names), counts / np.einsum("i,j,k", *sizes))

@@ -28,7 +28,7 @@ class Desk:
         self.hidden = False
         #: The panel that arrows and select go to.
         self.focused: Panel | None = None
-        #: What the lasting panels cover, and what they leave.
+        #: What the panels cover, and what those along the edges leave.
         self.taken: tuple[Rect, ...] = ()
         self.free = Rect(0, 0, *display.size)
         self._display, self._font = display, font
@@ -120,16 +120,16 @@ class Desk:
 
     def _measure(self) -> None:
         """The scene gets what is left once the panels along the edges are cut off."""
-        bounds = (self.surface(panel).bounds for panel in self.shown if panel.docked)
-        self.taken = tuple(rect for rect in bounds if rect is not None)
+        bounds = {panel: rect for panel in self.shown if (rect := self.surface(panel).bounds)}
+        self.taken = tuple(rect for panel, rect in bounds.items() if not panel.modal)
         width, height = self._display.size
-        left, right, bottom = 0.0, width, height
-        for rect in self.taken:
-            if rect.width > width / 2 or (rect.y > height * 0.7 and rect.x < width / 2):
-                bottom = min(bottom, rect.y) if rect.y > height / 2 else bottom
-            elif rect.x > width / 2:
-                right = min(right, rect.x)
-        self.free = Rect(left, 0, right - left, bottom)
+        right = min(
+            (rect.x for panel, rect in bounds.items() if panel.edge == "right"), default=width
+        )
+        bottom = min(
+            (rect.y for panel, rect in bounds.items() if panel.edge == "bottom"), default=height
+        )
+        self.free = Rect(0, 0, right, bottom)
 
     def close(self) -> None:
         for surface in self._surfaces.values():

@@ -27,6 +27,7 @@ FEW = 12
 
 class DetailsPanel(Panel):
     name = "details"
+    edge = "right"
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

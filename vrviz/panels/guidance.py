@@ -38,7 +38,8 @@ def situation(study: Study) -> str:
     first, *rest = (
         text.clip(names[i], 40) for names, i in zip(board.ground.axes, element, strict=True)
     )
-    return f"{where}  ·  {first} has {' under '.join(rest)}"
+    row = "row " * first.isdigit()
+    return f"{where}  ·  {row}{first} has {' × '.join(rest)}"
 
 
 def advice(controller: Controller, study: Study) -> str:

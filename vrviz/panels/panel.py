@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
+from typing import Literal
 
 from vrviz.control.controller import Controller
 from vrviz.scene.head import Rect
@@ -24,8 +25,12 @@ def centred(desk: tuple[float, float], width: float, height: float) -> Rect:
 class Panel(ABC):
     #: Tells a display where to hang it.
     name: str
-    #: Whether it is one of the lasting panels, which the scene makes room for and the focus visits.
+    #: Whether it is one of the lasting panels, which the focus visits and which can be hidden.
     docked = True
+    #: The side of the desk that it takes from the scene.
+    edge: Literal["right", "bottom"] | None = None
+    #: Whether it takes all input until it is closed. Labels make no room for so brief a visit.
+    modal = False
     #: Whether pointers stop at it.
     solid = True
 

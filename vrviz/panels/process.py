@@ -21,6 +21,7 @@ CURVE = 190
 
 class ProcessPanel(Panel):
     name = "process"
+    edge = "bottom"
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -116,7 +117,9 @@ class ProcessPanel(Panel):
     def _curve(self, study: Study, height: float) -> None:
         snapshot, cover = study.snapshot, study.cover.value
         corner = imgui.get_cursor_screen_pos()
-        imgui.dummy((CURVE, height))
+        if imgui.invisible_button("curve", (CURVE, height)):
+            self.controller.perform(Action.COMPARE)
+        widgets.explain("Press to compare with other covers.")
         box = Rect(corner.x, corner.y, CURVE, height)
         own = cover.curve if cover else ()
         # Leave room to the right for as long as there is more to come.

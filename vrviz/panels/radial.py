@@ -21,7 +21,7 @@ OUTER, INNER = 200, 62
 
 class RadialPanel(Panel):
     name = "menu"
-    docked = False
+    docked, modal = False, True
     _seen = (0.0, 0.0)
 
     def rect(self, desk: tuple[float, float]) -> Rect:

@@ -27,6 +27,7 @@ SHARE = 0.56
 
 class TablePanel(Panel):
     name = "table"
+    edge = "right"
 
     def __init__(self, controller: Controller, focus: Focus) -> None:
         super().__init__(controller)

@@ -97,6 +97,7 @@ def button(
     caption: str, enabled: bool = True, colour: Colour | None = None, width: float = 0
 ) -> bool:
     """With `colour` it is filled, and stands out."""
+    colour = colour if enabled else None
     if colour is not None:
         imgui.push_style_color(imgui.Col_.button, colour)
         imgui.push_style_color(imgui.Col_.button_hovered, blend(colour, palette.TEXT, 0.35))
@@ -186,7 +187,10 @@ def row(
         x = corner.x + right - imgui.calc_text_size(figure).x
         canvas.add_text((x, y), packed(palette.TEXT if selected else palette.MUTED), figure)
         right -= width
-    canvas.add_text((corner.x + 2, y), packed(colour), fitted(name, right - 4))
+    shown = fitted(name, right - 4)
+    canvas.add_text((corner.x + 2, y), packed(colour), shown)
+    if shown.endswith("…"):
+        explain(name)
     return pressed
 
 

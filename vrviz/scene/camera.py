@@ -11,7 +11,7 @@ import numpy as np
 from vrviz.actions import Axis
 from vrviz.scene.head import Array, Pose
 
-PITCH = math.radians(29)
+PITCH = math.radians(28)
 NEAREST, FARTHEST = 0.4, 60.0
 #: The scene lies within this many metres of the origin, and so does the point that is orbited.
 REACH = 30.0

@@ -22,7 +22,8 @@ _Shape = list[tuple[int, int]]
 
 class Placed(NamedTuple):
     number: int
-    #: Pixels that it has risen to find room.
+    #: Pixels that it has moved right, and up, to find room.
+    aside: float
     risen: int
     #: Its upright bounds, which for a slanted label are wider than its ink.
     rect: Rect
@@ -54,19 +55,29 @@ def place(
         inside = 0 <= rect.x <= across - rect.width and 0 <= rect.y <= down - rect.height
         if ahead[i] < 0.05 or not inside:
             continue
-        shape = _slanted(rect, label.slant, height) if label.slant else _upright(rect)
-        for risen in range(0, min(label.rise, int(rect.y)) + 1, _RISE):
-            up = risen // SQUARE
-            for row, bits in shape:
-                if taken[row - up] & bits:
-                    break
-            else:
-                for row, bits in shape:
-                    taken[row - up] |= bits
-                seen = Rect(rect.x - margin, rect.y - margin - risen, rect.width, rect.height)
-                placed.append(Placed(i, risen, seen))
+        # Straight above its anchor if it can be; else to a side, but still over its leader.
+        for aside in (0, 0.4 * width, -0.4 * width) if label.rise else (0,):
+            moved = rect._replace(x=rect.x + aside)
+            shape = _slanted(moved, label.slant, height) if label.slant else _upright(moved)
+            if (risen := _claim(taken, shape, min(label.rise, int(rect.y)))) is not None:
+                seen = moved._replace(x=moved.x - margin, y=rect.y - margin - risen)
+                placed.append(Placed(i, aside, risen, seen))
                 break
     return placed
+
+
+def _claim(taken: list[int], shape: _Shape, most: int) -> int | None:
+    """Take the lowest free place for `shape`, and return how many pixels up that is."""
+    for risen in range(0, most + 1, _RISE):
+        up = risen // SQUARE
+        for row, bits in shape:
+            if taken[row - up] & bits:
+                break
+        else:
+            for row, bits in shape:
+                taken[row - up] |= bits
+            return risen
+    return None
 
 
 def _bounds(label: Label, x: float, y: float, width: float, height: float) -> Rect:

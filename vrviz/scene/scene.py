@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,12 +55,12 @@ class Scene:
     ) -> None:
         self.root, seconds = parent.attach_new_node("scene"), preferences.animation
         self.root.set_shader_input("head", p3d.LMatrix4f())
-        self.place = FloorPlace(stage.FLOOR_NEAR)
+        self.place = FloorPlace()
         self.labels = Labels(self.root, preferences.font, seconds)
         if quality.ground:
             ground(self.root)
         self._sheet = FloorSheet(self.root, seconds)
-        self._near = Tween(1, [], seconds)
+        self._edges = Tween(2, [], seconds)
         # The pointer's marks keep up with the hand.
         self._parts = [Part(Figures(self.root, quality, s)) for s in (*[seconds] * 4, 0)]
         self._study: Study | None = None
@@ -67,6 +68,8 @@ class Scene:
         self._head: Head | None = None
         self._laid: tuple[Head | None, Sequence[Rect]] = None, ()
         self._since = 0.0
+        #: Characters in the longest name along the floor.
+        self._longest = 0
 
     def update(
         self, study: Study | None, head: Head, panels: Sequence[Rect], seconds: float
@@ -86,21 +89,23 @@ class Scene:
             self.labels.aim(
                 [label for part in self._parts for label in part.sketch.labels], head, panels
             )
-        self._near.aim({0: (self.place.near,)})
-        moving = [self._near.step(seconds), self.labels.step(seconds)]
+        self._edges.aim({0: (self.place.near, self.place.right)})
+        moving = [self._edges.step(seconds), self.labels.step(seconds)]
         moving += [part.figures.step(seconds) for part in self._parts]
-        place = FloorPlace(float(self._near.rows[0, 0]))
+        place = FloorPlace(*self._edges.rows[0].tolist())
         moving.append(self._sheet.update(study, place, _ink(study), seconds))
         return resketched or stale or any(moving)
 
     def _resketch(self, study: Study) -> bool:
         if study is not self._study:
             self._study = study
+            some = islice(study.board.columns.names, 1000)
+            self._longest = min(max(map(len, some)), floor.NAME_LENGTH)
             lanes.forget()
             for part in self._parts:
                 part.stamp = _NOTHING
-        apron = study.charts.shown or study.voxels.value
-        place = self.place = FloorPlace(stage.FLOOR_BACK if apron else stage.FLOOR_NEAR)
+        place = FloorPlace(right=stage.FLOOR_ASIDE) if study.voxels.value else FloorPlace()
+        place = self.place = FloorPlace(stage.FLOOR_BACK) if study.charts.shown else place
         cones, names, bars, cubes, pointer = self._parts
         solids = cones.update(lanes.stamp(study), lambda: lanes.sketch(study))
         solids |= bars.update(histograms.stamp(study), lambda: histograms.sketch(study))
@@ -149,14 +154,16 @@ class Scene:
     def extents(self) -> tuple[Extent, ...]:
         """What the camera keeps in view. It does not follow the iteration, or it would pump."""
         apron = self.place.near != stage.FLOOR_NEAR
-        near = stage.APRON_NEAR if apron else stage.FLOOR_NEAR
-        y, z = lanes.past_place(2 if apron else 5)
+        near, below = (
+            (stage.APRON_NEAR, 100) if apron else (stage.FLOOR_NEAR, 24 + 3.8 * self._longest)
+        )
+        below = below if self.place.right == stage.HALF else max(below, 80)
+        y, z = lanes.past_place(1 if apron else 5)
         found = [Extent((0, y, z + lanes.PAST_TALLEST), (0, 0, 4, 0))]
-        for x in (-stage.HALF, stage.HALF):
-            found.append(Extent((x, near, 0), (68, 24, 0, 104 if apron else 94)))
-            found.append(
-                Extent((x / stage.HALF * stage.LANE_HALF, 0, stage.TALLEST), (52, 74, 70, 0))
-            )
+        for side in (-1, 1):
+            found.append(Extent((side * stage.HALF, near, 0), (72, 20, 0, below)))
+            # The height scale must clear the settings, in the corner above it.
+            found.append(Extent((side * stage.LANE_HALF, 0, stage.TALLEST), (52, 74, 192, 0)))
         return tuple(found)
 
 

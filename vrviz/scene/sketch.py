@@ -19,6 +19,8 @@ class Line(NamedTuple):
     colour: Colour
     size: float = 13
     bold: bool = False
+    #: Whether it goes on after the one before, and not below it.
+    inline: bool = False
 
 
 class Label(NamedTuple):

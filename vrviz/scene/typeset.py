@@ -56,18 +56,25 @@ class Typesetter:
         self._run.cache_clear()
 
     def _block(self, lines: tuple[Line, ...], justify: float, backed: bool) -> Block:
-        runs = [self._run(line.text, line.bold) for line in lines]
-        width = max(advance * line.size for line, (_, advance) in zip(lines, runs, strict=True))
-        top = height = sum(line.size for line in lines) * LEADING
+        rows: list[list[Line]] = []
+        for line in lines:
+            if not (line.inline and rows):
+                rows.append([])
+            rows[-1].append(line)
+        lengths = [sum(self._run(own.text, own.bold)[1] * own.size for own in row) for row in rows]
+        width = max(lengths)
+        top = height = sum(row[0].size for row in rows) * LEADING
         card = (-5, -2, width + 5, height + 2, *palette.faded(palette.SKY, 0.88), -1, -1, -1, -1)
         parts = [np.array([card], np.float32)] if backed else []
-        for line, (run, advance) in zip(lines, runs, strict=True):
-            top -= line.size * LEADING
-            x, y = (width - advance * line.size) * justify, top + line.size * 0.25
-            part = run.copy()
-            part[:, :4] = run[:, :4] * line.size + (x, y, x, y)
-            part[:, 4:8] = line.colour
-            parts.append(part)
+        for row, length in zip(rows, lengths, strict=True):
+            top -= row[0].size * LEADING
+            x, y = (width - length) * justify, top + row[0].size * 0.25
+            for line in row:
+                run, advance = self._run(line.text, line.bold)
+                parts.append(run.copy())
+                parts[-1][:, :4] = run[:, :4] * line.size + (x, y, x, y)
+                parts[-1][:, 4:8] = line.colour
+                x += advance * line.size
         return Block(np.concatenate(parts), width, height)
 
     def _set_run(self, line: str, bold: bool) -> tuple[Rows, float]:

@@ -34,7 +34,7 @@ class Dialog(ABC):
 
 class DialogPanel(Panel):
     name = "dialog"
-    docked = False
+    docked, modal = False, True
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

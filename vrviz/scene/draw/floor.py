@@ -74,12 +74,9 @@ class FloorSheet:
             pairs = list(zip(study.floor.window[::-1], spans, strict=True))
             sizes = [(high - low) / (end - start) for (low, high), (start, end) in pairs]
             starts = [(low - start) / (end - start) for (low, _), (start, end) in pairs]
-            outline = float(picture.most is not None)
-            self._path.set_shader_inputs(
-                window=(*sizes, *starts), state=(self._fade, outline), chosen=ink[:3]
-            )
+            self._path.set_shader_inputs(window=(*sizes, *starts), fade=self._fade, chosen=ink[:3])
             self._path.set_pos_hpr_scale(
-                (-HALF, place.near, 1.5 * LAYER), (0, 0, 0), (2 * HALF, place.depth, 1)
+                (-HALF, place.near, 1.5 * LAYER), (0, 0, 0), (place.width, place.depth, 1)
             )
         return changed
 

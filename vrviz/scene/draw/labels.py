@@ -46,9 +46,9 @@ class Labels:
             blocks = self._set(labels)
         self._head, self.shown = head, []
         goal: dict[Hashable, tuple[float, ...]] = {}
-        for i, risen, rect in place(labels, [block[1:] for block in blocks], head, panels):
+        for i, aside, risen, rect in place(labels, [block[1:] for block in blocks], head, panels):
             label, block = labels[i], blocks[i]
-            x = label.offset[0] - block.width * label.align[0]
+            x = label.offset[0] - block.width * label.align[0] + aside
             y = label.offset[1] - block.height * label.align[1] + risen
             goal[label.key] = (*label.anchor, label.slant, x, y, x, y, 1, risen)
             self._blocks[label.key] = block

@@ -38,7 +38,10 @@ def captions(board: Board, boxes: Sequence[Box], lines: int, width: int) -> list
         return board.of_concepts and bool(universal[member[1]])
 
     ranked = [sorted(own, key=lambda m: (dim(m), m[0] == 0, shared[m])) for own in members]
-    chosen = [own[:lines] for own in ranked]
+    chosen = [
+        own[:lines] if board.of_concepts else [next(m for m in own if m[0] == i) for i in (1, 2)]
+        for own in ranked
+    ]
     totals = [sum(box.sizes[1:]) for box in boxes]
     seen: dict[tuple[frozenset[_Member], int], int] = {}
     for i, own in enumerate(ranked):
@@ -54,7 +57,7 @@ def captions(board: Board, boxes: Sequence[Box], lines: int, width: int) -> list
     short = text.shorten({name(member) for own in chosen for member in own}, width)
     return [
         Caption(
-            tuple(Word(short[name(m)], dim(m)) for m in sorted(own)),
+            tuple(Word("× " * (m[0] == 2) + short[name(m)], dim(m)) for m in sorted(own)),
             total - sum(side > 0 for side, _ in own),
         )
         for own, total in zip(chosen, totals, strict=True)

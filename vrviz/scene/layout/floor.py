@@ -13,16 +13,17 @@ from vrviz.model.raster import Span
 from vrviz.model.study import Study
 from vrviz.model.targets import LOOSE, Bar, Cell, Cone
 from vrviz.palette import Colour, faded
-from vrviz.scene.layout.stage import FLOOR_NEAR, HALF, LAYER, FloorPlace
+from vrviz.scene.layout.stage import FLOOR_NEAR, LAYER, FloorPlace
 from vrviz.scene.sketch import Label, Line, Point, Sketch
 
 SLANT = math.radians(48)
 #: Names offered to the placer, which shows those that fit.
-COLUMN_NAMES, ROW_NAMES = 44, 16
+COLUMN_NAMES, ROW_NAMES = 52, 16
+NAME_LENGTH = 20
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
-def lit_columns(study: Study) -> tuple[int, ...]:
+def _lit_columns(study: Study) -> tuple[int, ...]:
     """The columns whose names matter now."""
     if study.proposal is not None:
         return study.proposal
@@ -43,14 +44,27 @@ def stamp(study: Study, place: FloorPlace) -> Hashable:
 def sketch(study: Study, place: FloorPlace, ink: Colour) -> Sketch:
     """`ink` is the colour of the chosen box."""
     out = Sketch()
-    board, floor = study.board, study.floor
     middle = place.point(0.5, 0.5, LAYER / 2)
     out.plate(
-        "bed", middle, (HALF + 0.08, place.depth / 2 + 0.08), faded(palette.CONTROL, 0.55), 0.08
+        "bed",
+        middle,
+        (place.width / 2 + 0.08, place.depth / 2 + 0.08),
+        faded(palette.CONTROL, 0.55),
+        0.08,
     )
-    whole, lit = place.near == FLOOR_NEAR, lit_columns(study)
-    columns = [*lit, *(_spread(board.columns, floor.window[1], COLUMN_NAMES) if whole else ())]
-    short = text.shorten((board.columns.names[m] for m in columns), 20 if whole else 14)
+    if place.near == FLOOR_NEAR:
+        _names(out, study, place, ink)
+    _legend(out, study, place)
+    if study.element is not None:
+        _outline(out, "element", study, place, study.element, _WHITE)
+    _suggestions(out, study, place)
+    return out
+
+
+def _names(out: Sketch, study: Study, place: FloorPlace, ink: Colour) -> None:
+    board, floor, lit = study.board, study.floor, _lit_columns(study)
+    columns = [*lit, *_spread(board.columns, floor.window[1], COLUMN_NAMES)]
+    short = text.shorten((board.columns.names[m] for m in columns), NAME_LENGTH)
     for i, m in enumerate(dict.fromkeys(columns)):
         if 0 <= (across := sum(floor.stretch(1, m)) / 2) <= 1:
             colour = (
@@ -66,16 +80,11 @@ def sketch(study: Study, place: FloorPlace, ink: Colour) -> Sketch:
     # A few names out of thousands would say nothing about the rows between them.
     if (bottom - top) * board.rows.order.size <= 12 * ROW_NAMES:
         for i, g in enumerate(_spread(board.rows, floor.window[0], ROW_NAMES)):
-            anchor = place.point(sum(floor.stretch(0, g)) / 2, -0.16 / (2 * HALF))
+            anchor = place.point(sum(floor.stretch(0, g)) / 2, -0.16 / place.width)
             lines = (Line(text.clip(board.rows.names[g], 12), palette.FAINT, 11),)
             out.labels.append(
                 Label(("row", g), anchor, lines, (1, 0.5), (-3, 0), rank=8 + i / 1000)
             )
-    _legend(out, study, place)
-    if study.element is not None:
-        _outline(out, "element", study, place, study.element, _WHITE)
-    _suggestions(out, study, place)
-    return out
 
 
 def _spread(axis: FloorAxis, span: Span, count: int) -> Iterable[int]:
@@ -98,25 +107,18 @@ def _legend(out: Sketch, study: Study, place: FloorPlace) -> None:
     for axis, (low, high) in zip((board.rows, board.columns), study.floor.window, strict=True):
         first, last = axis.edges.searchsorted((low + 1e-12, high - 1e-12)).tolist()
         some = f"{last - first + 1:,} of " * (last - first + 1 < axis.order.size)
-        shown.append(f"{some}{axis.order.size:,} {axis.title}")
-    parts: list[tuple[str, Colour]]
+        shown.append(f"{axis.title} ({some}{axis.order.size:,})")
+    axes = (Line(f"↓ {shown[0]}    → {shown[1]}", palette.MUTED, 11),)
+    out.labels.append(Label("axes", place.point(-0.1 / place.depth, 0), axes, (0, 0), rank=2.9))
+    words = palette.MUTED
     if picture is not None and picture.most is not None:
-        few, many = palette.DEPTH[0], palette.DEPTH[3]
-        top = f"{picture.most:,.0f} {study.map.noun}s"
-        parts = [("none", palette.NO_CLUSTER), ("1", few), ("", palette.DEPTH[2]), (top, many)]
+        parts = [(f"{study.map.noun}s:  ", words), ("■ ", palette.NO_CLUSTER), ("none   1 ", words)]
+        parts += [*(("■", colour) for colour in palette.DEPTH), (f" {picture.most:,.0f}", words)]
     else:
-        parts = [("uncovered", palette.UNCOVERED), ("covered", palette.COVERED)]
-    corner = place.point(-0.02 / place.depth, 0, 0)
-    lines = (Line(f"↓ {shown[0]}    → {shown[1]}", palette.MUTED, 11),)
-    out.labels.append(Label("axes", corner, lines, (0, 0), (2, 1), rank=2.9))
-    right, x = place.point(-0.02 / place.depth, 1, 0), 0.0
-    for i, (name, colour) in reversed(list(enumerate(parts))):
-        for part, line in enumerate((Line(name, palette.MUTED, 11), Line("■", colour, 11))):
-            if line.text:
-                out.labels.append(
-                    Label(("legend", i, part), right, (line,), (1, 0), (-x, 1), rank=2.9)
-                )
-                x += 17 if part else 6.1 * len(name) + 8
+        parts = [("■ ", palette.UNCOVERED), ("uncovered   ", words)]
+        parts += [("■ ", palette.COVERED), ("covered", words)]
+    key = tuple(Line(part, colour, 11, inline=True) for part, colour in parts)
+    out.labels.append(Label("legend", place.point(-0.1 / place.depth, 1), key, (1, 0), rank=2.9))
 
 
 def _outline(
@@ -128,7 +130,7 @@ def _outline(
     if not (0 <= down <= 1 and 0 <= across <= 1):
         return None
     half = (
-        max((columns[1] - columns[0]) * HALF, 0.04) + 0.012,
+        max((columns[1] - columns[0]) * place.width / 2, 0.04) + 0.012,
         max((rows[1] - rows[0]) * place.depth / 2, 0.04) + 0.012,
     )
     middle = place.point(down, across, 3 * LAYER)

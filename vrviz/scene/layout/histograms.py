@@ -13,11 +13,11 @@ from vrviz.model.targets import Bar
 from vrviz.palette import faded
 from vrviz.scene.layout.floor import SLANT
 from vrviz.scene.layout.scales import Scale
-from vrviz.scene.layout.stage import APRON_FAR, APRON_NEAR, HALF, LAYER
+from vrviz.scene.layout.stage import APRON_FAR, APRON_NEAR, FLOOR_FAR, HALF, LAYER
 from vrviz.scene.sketch import Label, Line, Sketch
 from vrviz_engine.rules.rule import REST
 
-TALLEST = 0.5
+TALLEST = 0.42
 #: Room at a block's left for its conclusions, and at its right for its scale.
 _NAMES, _TICKS = 0.85, 0.2
 _WHITE = (1.0, 1.0, 1.0, 1.0)
@@ -44,13 +44,12 @@ def sketch(study: Study) -> Sketch:
     for chart, columns in zip(charts, wanted, strict=True):
         _block(out, study, chart, x + _NAMES, columns * pitch, scale, (low, high))
         x += _NAMES + columns * pitch + _TICKS
-    corner = HALF, APRON_FAR + 0.35, TALLEST
-    key = [Line(f"height: {settings.height}", palette.MUTED, 11)]
-    key.append(Line(f"colour: {settings.colour}", palette.MUTED, 11))
-    key += [Line(f"■ {text.figure(v)}", palette.HEAT[i], 11) for v, i in ((high, -1), (low, 0))]
-    out.labels.append(
-        Label("key", (corner[0] + 0.12, *corner[1:]), tuple(key), (0, 0), rank=2.5, rise=40)
-    )
+    parts = [
+        (f"bars: {settings.height} high, {settings.colour} {text.figure(low)} ", palette.MUTED)
+    ]
+    parts += [*(("■", colour) for colour in palette.HEAT), (f" {text.figure(high)}", palette.MUTED)]
+    key = tuple(Line(part, colour, 11, inline=True) for part, colour in parts)
+    out.labels.append(Label("bars", (0.15, FLOOR_FAR + 0.1, 0), key, rank=2.5))
     return out
 
 
@@ -101,7 +100,7 @@ def _block(
             else " + ".join(short[names[m]] for m in members[:2])
         )
         words += f" +{len(members) - 2}" * (len(members) > 2)
-        return (Line(words, _WHITE if on else palette.MUTED, 11.5, on),)
+        return (Line(text.clip(words, 22), _WHITE if on else palette.MUTED, 11.5, on),)
 
     for x, premise in enumerate(chart.premises):
         on, anchor = any(x == i for i, _ in lit), (left + (x + 0.5) * dx, APRON_NEAR - 0.06, 0)
@@ -145,6 +144,4 @@ def _block(
         f"{text.clip(title, max(int(width * 16), 18))}  ·  {count}", palette.TEXT, 12, True
     )
     top = middle[0], far, TALLEST if chart.bars else 0
-    out.labels.append(
-        Label((own, "title"), top, (heading,), offset=(0, 5), rank=0.8, rise=30, backed=True)
-    )
+    out.labels.append(Label((own, "title"), top, (heading,), offset=(0, 5), rank=0.8, backed=True))

@@ -22,7 +22,7 @@ from vrviz_engine.session.snapshot import Lane
 REJECTED = 4
 PAST_NEAR, PAST_GAP = 3.6, 0.68
 PAST_LOW, PAST_RISE = 0.85, 0.055
-PAST_HALF, PAST_TALLEST = 2.05, 0.33
+PAST_HALF, PAST_TALLEST = 2.4, 0.33
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
@@ -93,7 +93,7 @@ def _cones(
         box = slot.candidate.box
         cone, key = Cone(lane.iteration, box, lane.step), (lane.iteration, box.key)
         base = middle[0] + slot.place * gap, middle[1], middle[2]
-        radius = gap * 0.47 * max(box.sizes[0] / widest, 0.16)
+        radius = gap * 0.44 * max((box.sizes[0] / widest) ** 0.5, 0.2)
         height = tallest * max(scale.share(slot.candidate.pertinence), 0.02)
         colour, chosen = colour_of(study, lane, slot), cone == study.cone
         glow = max(0.9 * (cone == study.hovered), 0.45 * chosen, 1.0 * (box in lit))
@@ -140,21 +140,18 @@ def _front(out: Sketch, study: Study, lane: Lane) -> None:
     everyone = (*lane.candidates, *lane.rejected[-REJECTED:])
     scale = Scale.of(measure, [*(c.pertinence for c in everyone), threshold or 0])
     out.plate("lane", (0, 0, LAYER), (LANE_HALF + 0.08, 0.40), faded(palette.CONTROL, 0.55), 0.1)
-    texts = _captions(board, tuple(c.box for c in everyone), 2, 19)
+    texts = _captions(board, tuple(c.box for c in everyone), 2, 18 if board.of_concepts else 14)
     for slot, cone, tip in _cones(out, study, lane, scale, (0, 0, 0), LANE_HALF, TALLEST):
         first, chosen = slot.rank == 0, cone in (study.cone, study.hovered)
         colour = colour_of(study, lane, slot)
         ink = (_WHITE if chosen else palette.TEXT) if colour == palette.RIVAL else colour
         size, caption = 15 if first else 12, texts[slot.rank]
         if name := study.note(cone.box).name:
-            lines, more = [Line(text.clip(name, 22), ink, size, True)], ""
+            lines = [Line(text.clip(name, 22), ink, size, True)]
         else:
-            lines = [
-                Line(w.text, palette.FAINT if w.dim else ink, size, first) for w in caption.words
-            ]
-            more = f"+{caption.more:,}  ·  " * (caption.more > 0)
+            lines = _lines(caption, Line("", ink, size, first))
         score = measure.text(slot.candidate.pertinence) if slot.candidate.scored else "alone"
-        lines.append(Line(more + score, ink if first else palette.MUTED, size - 1, first))
+        lines.append(Line(score, ink if first else palette.MUTED, size - 1, first))
         rank = 1 + slot.rank / 1000 if slot.rank < 13 or chosen else 6
         label = Label(cone, tip, tuple(lines), offset=(0, 5), rank=rank, rise=132, target=cone)
         out.labels.append(label)
@@ -165,6 +162,21 @@ def _front(out: Sketch, study: Study, lane: Lane) -> None:
     if not lane.proved:
         warning = Line("The search stopped early: a better one may exist", palette.MUTED, 11)
         out.labels.append(Label("unproved", (0, -0.4, 0), (warning,), (0.5, 0.8), rank=0.9))
+
+
+def _lines(caption: Caption, style: Line) -> list[Line]:
+    """A name to a line, unless they are short enough to share one."""
+    brief = sum(len(word.text) + 3 for word in caption.words) <= 13
+    lines = [
+        style._replace(
+            text=" · " * (brief and i > 0) + word.text,
+            colour=palette.FAINT if word.dim else style.colour,
+            inline=brief,
+        )
+        for i, word in enumerate(caption.words)
+    ]
+    more = Line(f" +{caption.more:,}", palette.MUTED, style.size - 1, inline=True)
+    return [*lines, more] if caption.more else lines
 
 
 def _axis(
