@@ -1,4 +1,4 @@
-"""OPTCOVER, GreConD, `minimum` and the lattice, against their targets. `--cpu` on a busy machine."""
+"""OPTCOVER, GreConD, `minimum` and the lattice against their targets; `--cpu` if busy."""
 
 from __future__ import annotations
 

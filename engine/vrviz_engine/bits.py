@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit, types
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Words = NDArray[np.uint64]
@@ -26,7 +26,22 @@ def kernel(function: F) -> F:
     The cache misses edits to a callee in another file, so kernels that call each other
     share a file. They check no bounds: callers validate.
     """
-    return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function, cache=True, nogil=True)
+
+
+def subkernel(function: F) -> F:
+    """A kernel that only other kernels call. It compiles faster, and is cached within them."""
+    return _compiled(function, no_cpython_wrapper=True)
+
+
+def _compiled(function: F, **options: bool) -> F:
+    dispatcher = njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    if template := getattr(dispatcher, "get_call_template", None):
+        # Else numba compiles a callee once more for each constant that it is first seen with.
+        dispatcher.get_call_template = lambda arguments, keywords: template(
+            [types.unliteral(argument) for argument in arguments], keywords
+        )
+    return cast(F, dispatcher)
 
 
 def _popcount(_context: Any, _word: Any) -> Any:
@@ -44,8 +59,8 @@ popcount: Callable[[Any], int] = intrinsic(_popcount)
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@subkernel
 def draw(state: Words, below: int) -> int:
     """In a kernel, the next random number from 0 to before `below`; `state` is one word."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return int(np.int64((state[0] >> np.uint64(32)) * np.uint64(below) >> np.uint64(32)))
+    return int(np.int64(state[0] >> np.uint64(33)) * below >> 31)

@@ -87,6 +87,13 @@ def test_bounds_cut_off_nothing_among_hundreds_of_candidates(measure):
     follow(dense_table(measure.code, 24, 11, 0.75), random.Random(0), measure, "support")
 
 
+def test_a_mean_that_one_attribute_lowers_may_rise_again_with_others():
+    for seed in 110, 150, 156, 344:
+        rng = random.Random(seed)
+        truth = dense_table(seed, rng.randint(4, 14), rng.randint(6, 25), rng.uniform(0.4, 0.8))
+        follow(truth, random.Random(seed), "confidence", "support")
+
+
 @pytest.mark.parametrize("measure", Measure)
 def test_thresholds_and_least_sizes(measure):
     for seed, truth in enumerate(TABLES):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, ZERO, Flags, Words, kernel, lowest_bit, popcount
+from vrviz_engine.bits import ONE, ZERO, Flags, Words, kernel, lowest_bit, popcount, subkernel
 from vrviz_engine.concepts.concept import Concept
 from vrviz_engine.concepts.coverage import ByCoverage, covering
 from vrviz_engine.concepts.optcover import by_coverage
@@ -24,6 +24,7 @@ from vrviz_engine.settings import Settings
 
 #: A key is gain << 32 | _LOW - attribute: the highest is the first of those that gain most.
 _LOW = (1 << 32) - 1
+_MEMO = 10
 
 
 class _Columns(NamedTuple):
@@ -125,7 +126,7 @@ def greedy_cover(
     return concepts
 
 
-@kernel
+@subkernel
 def _set_key(tree: Offsets, place: int, key: int) -> None:
     tree[place] = key
     while place > 1:
@@ -133,7 +134,7 @@ def _set_key(tree: Offsets, place: int, key: int) -> None:
         tree[place] = max(tree[2 * place], tree[2 * place + 1])
 
 
-@kernel
+@subkernel
 def _close(
     table: Table,
     columns: _Columns,
@@ -187,7 +188,7 @@ def _close(
     return gain, width, int(np.int64(code))
 
 
-@kernel
+@subkernel
 def _deliver(
     columns: _Columns, extent: Words, length: int, counts: Offsets
 ) -> tuple[Indices, Offsets, Indices]:
@@ -259,12 +260,13 @@ def _climb(
     )
     path, found = np.empty(leaves, np.int32), np.zeros((wanted + 2, 4), np.int64)
     lifted, popped = np.empty(leaves, np.int64), 0
+    # Small extents come again and again. Those within one word are remembered with their closure.
+    seen, closed = np.zeros((1 << _MEMO, 2), np.uint64), np.empty((1 << _MEMO, 3), np.int64)
     met, ends, objects = path, column_starts, holders
     depth = reached = rivals = parent_size = best_size = best_length = 0
     parent_length = words
     while True:
         best_key, best_width, best_code, turn = reached << 32 | _LOW, 0, 0, 0
-        alone = -1
         while not stop[0]:
             if depth == 0:
                 if turn == wanted or tree[1] <= _LOW:
@@ -285,11 +287,6 @@ def _climb(
                     size += popcount(word)
             else:
                 size = ends[run + 1] - ends[run]
-                if depth and size == 1:
-                    # Attributes that only one object of the extent has come together, ascending.
-                    if objects[ends[run]] == alone:
-                        continue
-                    alone = objects[ends[run]]
                 for place in range(ends[run], ends[run + 1]):
                     w = np.uint64(objects[place] >> 6)
                     if length == 0 or trial[0, length - 1] != w:
@@ -302,7 +299,15 @@ def _climb(
                 first = np.int64(trial[0, 0]) * 64 + lowest_bit(trial[1, 0])
                 if size * (starts[first + 1] - starts[first]) < best_key >> 32:
                     continue
-            gain, width, code = _close(table, columns, uncovered, trial, length, size)
+            where, word = trial[0, 0] + ONE, trial[1, 0]
+            entry = (word + where) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _MEMO)
+            if length == 1 and seen[entry, 0] == where and seen[entry, 1] == word:
+                gain, width, code = closed[entry, 0], closed[entry, 1], closed[entry, 2]
+            else:
+                gain, width, code = _close(table, columns, uncovered, trial, length, size)
+                if length == 1:
+                    seen[entry, 0], seen[entry, 1] = where, word
+                    closed[entry, 0], closed[entry, 1], closed[entry, 2] = gain, width, code
             key = gain << 32 | _LOW - m
             if depth == 0:
                 _set_key(tree, leaves + m, key)

@@ -14,9 +14,9 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, ZERO, Flags, Words, kernel, lowest_bit, popcount
+from vrviz_engine.bits import ONE, ZERO, Flags, Words, kernel, lowest_bit, popcount, subkernel
 from vrviz_engine.concepts.concept import Concept
-from vrviz_engine.concepts.table import Table, first_equal, index, index_rows
+from vrviz_engine.concepts.table import Table, first_equal, index, index_rows, intent_of
 from vrviz_engine.context import Context, Indices, Offsets
 from vrviz_engine.errors import InputError
 from vrviz_engine.progress import Progress
@@ -35,17 +35,20 @@ _LOW = (1 << 32) - 1
 class Lattice(Sequence[Concept]):
     """Concepts with a non-empty extent and intent, largest extent first."""
 
-    def __init__(self, table: Table, records: Indices, ranks: Indices) -> None:
-        """A record is a size, a width and that many ranks; `ranks` has each attribute's, or -1."""
-        self._table, self._records = table, records
-        self._attributes = np.argsort(ranks, kind="stable").astype(np.int32)[(ranks < 0).sum() :]
+    def __init__(self, table: Table, records: Indices, ranks: Indices, flipped: bool) -> None:
+        """A record is a size, a width and that many ranks; `ranks` has each attribute's, or -1.
+
+        If `flipped`, the records are of the transposed table, and the ranks are the objects'.
+        """
+        self._table, self._records, self._flipped = table, records, flipped
+        self._members = np.argsort(ranks, kind="stable").astype(np.int32)[(ranks < 0).sum() :]
         counts = np.bincount(ranks[ranks >= 0])
-        #: The attributes of each rank, where equal columns share one.
+        #: The members of each rank, if equal ones share one.
         self._equals = None
-        if counts.size < self._attributes.size:
-            self._equals = np.split(self._attributes, counts.cumsum()[:-1])
-        places = _record_places(records)
-        self._places = places[np.argsort(-records[places], kind="stable")]
+        if counts.size < self._members.size:
+            self._equals = np.split(self._members, counts.cumsum()[:-1])
+        places, sizes = _survey_records(records, counts, flipped)
+        self._places = places[np.argsort(-sizes, kind="stable")]
 
     def __len__(self) -> int:
         return self._places.size
@@ -61,11 +64,13 @@ class Lattice(Sequence[Concept]):
         size, width = self._records[place : place + 2].tolist()
         ranks = self._records[place + 2 : place + 2 + width]
         if self._equals is None:
-            intent = self._attributes[ranks]
+            members = self._members[ranks]
         else:
-            intent = np.concatenate([self._equals[rank] for rank in ranks.tolist()])
-        intent.sort()
-        return Concept(self._table, intent, size)
+            members = np.concatenate([self._equals[rank] for rank in ranks.tolist()])
+        members.sort()
+        if self._flipped:
+            return Concept(self._table, intent_of(self._table, members), members.size)
+        return Concept(self._table, members, size)
 
 
 def count_concepts(
@@ -75,7 +80,8 @@ def count_concepts(
     progress: Progress | None = None,
 ) -> int | None:
     """How many concepts have an attribute and `min_objects` objects; None if more than `limit`."""
-    count = _enumerate(_indexed(data), min_objects, limit, False, progress or Progress())[0]
+    walked = _narrow(_indexed(data), min_objects)
+    count = _enumerate(walked, min_objects, limit, False, progress or Progress())[0]
     return count if count <= limit else None
 
 
@@ -87,12 +93,24 @@ def list_concepts(
 ) -> Lattice | None:
     """The concepts that `count_concepts` counts; None if there are more than `limit`."""
     table = _indexed(data)
-    count, records, ranks = _enumerate(table, min_objects, limit, True, progress or Progress())
-    return Lattice(table, np.concatenate(records), ranks) if count <= limit else None
+    walked = _narrow(table, min_objects)
+    count, records, ranks = _enumerate(walked, min_objects, limit, True, progress or Progress())
+    return (
+        Lattice(table, np.concatenate(records), ranks, walked is not table)
+        if count <= limit
+        else None
+    )
 
 
 def _indexed(data: Context | Table) -> Table:
     return index(data) if isinstance(data, Context) else data
+
+
+def _narrow(table: Table, min_objects: int) -> Table:
+    """A wide table is walked transposed, unless a least support cuts the walk short."""
+    return (
+        table.transposed() if min_objects == 1 and table.slots.size > table.starts.size else table
+    )
 
 
 class _Job(NamedTuple):
@@ -168,16 +186,19 @@ def _renumber(table: Table, names: Indices) -> tuple[Offsets, Indices]:
 
 
 @kernel
-def _record_places(records: Indices) -> Offsets:
-    places, place, count = np.empty(records.size // 3, np.int64), 0, 0
+def _survey_records(records: Indices, counts: Offsets, flipped: bool) -> tuple[Offsets, Indices]:
+    """Where each record begins, and its number of objects."""
+    places, sizes = np.empty(records.size // 3, np.int64), np.empty(records.size // 3, np.int32)
+    place = found = 0
     while place < records.size:
-        places[count] = place
-        count += 1
-        place += 2 + records[place + 1]
-    return places[:count]
+        places[found], sizes[found] = place, 0 if flipped else records[place]
+        for i in range(records[place + 1] if flipped else 0):
+            sizes[found] += counts[records[place + 2 + i]]
+        place, found = place + 2 + records[place + 1], found + 1
+    return places[:found], sizes[:found]
 
 
-@kernel
+@subkernel
 def _grown(array: Indices, used: int, more: int) -> Indices:
     larger = np.empty(2 * (used + more), np.int32)
     for i in range(used):
@@ -185,7 +206,7 @@ def _grown(array: Indices, used: int, more: int) -> Indices:
     return larger
 
 
-@kernel
+@subkernel
 def _halted(job: _Job) -> bool:
     total = 0
     for i in range(0, job.counts.size, 8):
@@ -301,7 +322,7 @@ def _walk(table: Table, roots: int, job: _Job) -> Indices:
     return records[:used]
 
 
-@kernel
+@subkernel
 def _dive(
     columns: Words,
     attributes: Offsets,

@@ -5,6 +5,7 @@ Close-by-One (Kuznetsov) over bits local to m' × g'. A node sorts its remaining
 rising count; child i adds the i-th, may add later ones, and must not close over earlier ones.
 So every extent below child i is at most that child's, and its bound is the measure at that
 size with the most favourable later attributes. Children are visited best bound first.
+Attributes that are equal within m' always come together, so the first of them stands for all.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ import math
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, ZERO, Flags, Floats, Words, kernel, popcount
+from vrviz_engine.bits import ONE, ZERO, Flags, Floats, Words, kernel, popcount, subkernel
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.measures import Measure
@@ -24,6 +25,10 @@ TOLERANCE = 1e-9
 #: Entries in the search stack. Only rows of many thousand attributes can fill it.
 _STACK = 1 << 25
 _LOW = (1 << 32) - 1
+#: What `_gather` says of the attributes that one stands for: their objects within m', how many
+#: they are, how many some object lacks, the least and most support of those, and a floor for any
+#: union with them and m. Then, of each attribute: its uncovered couples, and its next equal or -1.
+_COUNT, _WIDTH, _MEASURED, _LEAST, _MOST, _UNION, _OPEN, _NEXT = range(8)
 
 
 @kernel
@@ -97,7 +102,7 @@ def union_size(table: Table, attributes: Indices, count: int, scratch: Words) ->
     return size
 
 
-@kernel
+@subkernel
 def _localise(
     table: Table, uncovered: Words, row: Indices, m: int, local: Indices
 ) -> tuple[Words, Words]:
@@ -148,7 +153,77 @@ def _localise(
     return crosses, fresh
 
 
-@kernel
+@subkernel
+def _gather(
+    table: Table, row: Indices, own_support: int, crosses: Words, fresh: Words
+) -> tuple[Offsets, Floats]:
+    """The facts of each attribute of `row`, and the sums of 1 / support and log(n / support)."""
+    (k, length), n = crosses.shape, table.starts.size - 1
+    facts, weights = np.zeros((k, 8), np.int64), np.empty((k, 2))
+    firsts = np.zeros(2 * k, np.int64)  # a hash table of positions, plus one
+    for j in range(k):
+        both = code = 0
+        for w in range(length):
+            both += popcount(crosses[j, w])
+            facts[j, _OPEN] += popcount(fresh[j, w])
+            code += int(np.int64(crosses[j, w] ^ crosses[j, w] >> np.uint64(31)))
+        place = ((code * 0x2545F4914F6CDD1D >> 33) & 0x7FFFFFFF) * firsts.size >> 31
+        while firsts[place]:
+            first, w = firsts[place] - 1, 0
+            while w < length and crosses[first, w] == crosses[j, w]:
+                w += 1
+            if w == length:
+                facts[j, _NEXT], facts[first, _NEXT] = facts[first, _NEXT], j
+                break
+            place = place + 1 if place + 1 < firsts.size else 0
+        if not firsts[place]:
+            firsts[place], facts[j, _COUNT], facts[j, _LEAST], facts[j, _NEXT] = j + 1, both, n, -1
+            weights[j, 0] = weights[j, 1] = 0.0
+        first = firsts[place] - 1
+        support = table.column_starts[row[j] + 1] - table.column_starts[row[j]]
+        facts[first, _WIDTH] += 1
+        if support < n:
+            union = support + (own_support - both if own_support < n else 0)
+            facts[first, _MEASURED] += 1
+            facts[first, _LEAST] = min(facts[first, _LEAST], support)
+            facts[first, _MOST] = max(facts[first, _MOST], support)
+            facts[first, _UNION] = max(facts[first, _UNION], union)
+            weights[first, 0] += 1 / support
+            weights[first, 1] += math.log(n / support)
+    return facts, weights
+
+
+@subkernel
+def _new_couples(
+    facts: Offsets, fresh: Words, j: int, extents: Words, level: int
+) -> tuple[int, int]:
+    """An extent's uncovered couples with the attributes that `j` stands for, and their columns."""
+    new = columns = 0
+    while j >= 0:
+        if facts[j, _OPEN]:
+            count = 0
+            for w in range(fresh.shape[1]):
+                count += popcount(extents[level, w] & fresh[j, w])
+            new, columns = new + count, columns + (count > 0)
+        j = facts[j, _NEXT]
+    return new, columns
+
+
+@subkernel
+def _spell(facts: Offsets, chosen: Indices, count: int, intents: Flags, place: int) -> int:
+    """Flag the attributes that the first `count` of `chosen` stand for, and return the last."""
+    last = 0
+    for j in range(intents.shape[1]):
+        intents[place, j] = 0
+    for i in range(count):
+        j = chosen[i]
+        while j >= 0:
+            intents[place, j], last = 1, max(last, j)
+            j = facts[j, _NEXT]
+    return last
+
+
+@subkernel
 def _precedes(intents: Flags, first: int, second: int) -> bool:
     """Whether one row of flags, read as a sorted tuple of positions, is before another."""
     for j in range(intents.shape[1]):
@@ -162,7 +237,7 @@ def _precedes(intents: Flags, first: int, second: int) -> bool:
     return False
 
 
-@kernel
+@subkernel
 def _keep(measure: int, intents: Flags, figures: Floats, found: int) -> None:
     """Move row `found` up to its rank: by pertinence, then new couples, then intent."""
     for i in range(found, 0, -1):
@@ -177,7 +252,7 @@ def _keep(measure: int, intents: Flags, figures: Floats, found: int) -> None:
             figures[i, j], figures[i - 1, j] = figures[i - 1, j], figures[i, j]
 
 
-@kernel
+@subkernel
 def _sort(keys: Offsets, level: int, low: int, high: int) -> None:
     """Shell sort of part of a row, which is short and nearly sorted as a rule."""
     gap = 1
@@ -220,34 +295,30 @@ def search(
     crosses, fresh = _localise(table, uncovered, row, m, local)
     length = crosses.shape[1]
     own_support = column_starts[m + 1] - column_starts[m]
-    levels = min(k, own_support, _STACK // k + 2) + 1
+    facts, weights = _gather(table, row, own_support, crosses, fresh)
+    distinct = 0
+    for j in range(k):
+        distinct += facts[j, _WIDTH] > 0
+    levels = min(distinct, own_support, _STACK // distinct + 2) + 1
     extents = np.empty((levels, length), np.uint64)
     # Per level: its attributes as count << 32 | position, the excluded first, and their bounds.
-    keys, bounds = np.empty((levels, k), np.int64), np.empty((levels, k))
-    # Per level: where the free keys begin and end, the intent's size, and bond's denominator.
+    keys, bounds = np.empty((levels, distinct), np.int64), np.empty((levels, distinct))
+    # Per level: where the free keys begin and end, how many are chosen, and bond's denominator.
     marks = np.zeros((levels, 4), np.int64)
     chosen, measured_set = np.empty(k, np.int32), np.empty(k, np.int32)
-    # Per attribute: its support, a floor for any union with it and m, its uncovered couples.
-    facts, weights = np.zeros((3, k), np.int64), np.empty((2, k))
     intents, figures = np.empty((wanted + 1, k), np.uint8), np.empty((wanted + 1, 4))
 
     # Level 0 is a stand-in parent whose only child is the closure of m.
     place = 1
     for j in range(k):
-        support = column_starts[row[j] + 1] - column_starts[row[j]]
-        both = 0
-        for w in range(length):
-            both += popcount(crosses[j, w])
-            facts[2, j] += popcount(fresh[j, w])
-        facts[0, j] = support
-        facts[1, j] = support + (own_support - both if own_support < n else 0)
-        weights[0, j], weights[1, j] = 1 / support, math.log(n / support)
-        keys[0, 0 if row[j] == m else place] = both << 32 | j
-        place += row[j] != m
-        bounds[0, j] = -np.inf
+        if facts[j, _COUNT] == own_support:
+            keys[0, 0], bounds[0, 0] = own_support << 32 | j, 0.0
+        elif facts[j, _WIDTH]:
+            keys[0, place], bounds[0, place] = facts[j, _COUNT] << 32 | j, -np.inf
+            place += 1
     for w in range(length):
         extents[0, w] = ~ZERO
-    bounds[0, 0], marks[0, 1] = 0.0, k
+    marks[0, 1] = distinct
 
     level = found = visited = 0
     proved = True
@@ -261,20 +332,17 @@ def search(
             level -= 1
             continue
         bounds[level, pick] = -np.inf
-        size, added, width = keys[level, pick] >> 32, keys[level, pick] & _LOW, marks[level, 2]
-        chosen[width] = added
-        width += 1
+        size, added, taken = keys[level, pick] >> 32, keys[level, pick] & _LOW, marks[level, 2]
+        chosen[taken] = added
+        taken += 1
         if standing == 0 and measure == COVERAGE:
             # Late in a cover millions of concepts tie. The first intent below here takes
             # every free attribute short of its last; go on only if that one would place.
-            last = 0
-            for j in range(k):
-                intents[wanted, j] = 0
-            for i in range(width):
-                intents[wanted, chosen[i]] = 1
-                last = max(last, chosen[i])
+            last = _spell(facts, chosen, taken, intents, wanted)
             for i in range(pick + 1, end):
-                intents[wanted, keys[level, i] & _LOW] = keys[level, i] & _LOW < last
+                j = keys[level, i] & _LOW
+                while j >= 0:
+                    intents[wanted, j], j = j < last, facts[j, _NEXT]
             if not _precedes(intents, wanted, wanted - 1):
                 continue
         if visited >= (budget[0] if found == wanted else budget[1]) or stop[0]:
@@ -302,25 +370,31 @@ def search(
             for w in range(length):
                 count += popcount(extents[child, w] & crosses[j, w])
             if count == size:
-                chosen[width] = j
-                width += 1
+                chosen[taken] = j
+                taken += 1
             elif count >= min_objects:
                 keys[child, free] = count << 32 | j
                 free += 1
 
-        measured, least, most, inverse, rarity, union = 0, n, 0, 0.0, 0.0, marks[level, 3]
-        for i in range(width):
+        width = measured = most = 0
+        least, inverse, rarity, union = n, 0.0, 0.0, marks[level, 3]
+        for i in range(taken):
             j = chosen[i]
-            if facts[0, j] < n:
-                measured_set[measured] = row[j]
-                measured += 1
-                least, most = min(least, facts[0, j]), max(most, facts[0, j])
-                inverse, rarity = inverse + weights[0, j], rarity + weights[1, j]
-                union = max(union, facts[1, j])
+            width, measured = width + facts[j, _WIDTH], measured + facts[j, _MEASURED]
+            least, most = min(least, facts[j, _LEAST]), max(most, facts[j, _MOST])
+            inverse, rarity = inverse + weights[j, 0], rarity + weights[j, 1]
+            union = max(union, facts[j, _UNION])
         floor = figures[wanted - 1, 0] if found == wanted else -np.inf
         if measure == BOND and measured > 1:
             if found == wanted and compare(measure, size / union, floor) < 0:
                 continue  # bond only falls as the intent grows
+            place = 0
+            for i in range(taken):
+                j = chosen[i]
+                while j >= 0:
+                    measured_set[place] = row[j]
+                    place += column_starts[row[j] + 1] - column_starts[row[j]] < n
+                    j = facts[j, _NEXT]
             union = union_size(table, measured_set, measured, scratch)
         pertinence = threshold
         if measured > 1 or measure > LIFT:
@@ -330,21 +404,14 @@ def search(
         places = found < wanted or measure == COVERAGE or compare(measure, pertinence, floor) >= 0
         new = open_columns = 0
         if places:
-            for i in range(width):
-                j, count = chosen[i], 0
-                if facts[2, j]:
-                    for w in range(length):
-                        count += popcount(extents[child, w] & fresh[j, w])
-                new += count
-                open_columns += count > 0
+            for i in range(taken):
+                count, columns = _new_couples(facts, fresh, chosen[i], extents, child)
+                new, open_columns = new + count, open_columns + columns
         if measure == COVERAGE:
             pertinence = float(new)
             places = pertinence >= floor
         if places and width >= min_attributes:
-            for j in range(k):
-                intents[found, j] = 0
-            for i in range(width):
-                intents[found, chosen[i]] = 1
+            _spell(facts, chosen, taken, intents, found)
             figures[found, 0], figures[found, 1] = pertinence, new
             figures[found, 2], figures[found, 3] = size, measured
             _keep(measure, intents, figures, found)
@@ -358,19 +425,19 @@ def search(
         # Bound each child, from the last to the first, gathering what later attributes offer.
         _sort(keys, child, pick, free)
         mean = inverse / max(measured, 1)
-        rarest, excess, later_new, later_columns = n, 0.0, 0, 0
+        rarest, widest, excess, later_new, later_columns = n, width, 0.0, 0, 0
         for i in range(free - 1, pick - 1, -1):
             j, count = keys[child, i] & _LOW, keys[child, i] >> 32
-            widest = width + free - i
-            rarest, rarity = min(rarest, facts[0, j]), rarity + weights[1, j]
-            rise = (weights[0, j] - mean + excess) / (measured + 1)
-            excess += max(weights[0, j] - mean, 0.0)
-            best_mean = min(mean + rise, max(mean, 1 / rarest))
-            if measure == COVERAGE and facts[2, j]:
-                gained = 0
-                for w in range(length):
-                    gained += popcount(extents[child, w] & fresh[j, w])
-                later_new, later_columns = later_new + gained, later_columns + (gained > 0)
+            widest += facts[j, _WIDTH]
+            rarest, rarity = min(rarest, facts[j, _LEAST]), rarity + weights[j, 1]
+            # The mean moves most when a gain is spread over few attributes, a loss over many.
+            own = weights[j, 0] - mean * facts[j, _WIDTH]
+            spread = measured + (facts[j, _WIDTH] if own + excess > 0 else widest - width)
+            best_mean = min(mean + (own + excess) / spread, max(mean, 1 / rarest))
+            excess += max(own, 0.0)
+            if measure == COVERAGE:
+                gained, columns = _new_couples(facts, fresh, j, extents, child)
+                later_new, later_columns = later_new + gained, later_columns + columns
             if widest < min_attributes:
                 bounds[child, i] = -np.inf
             elif measured == 0 and measure <= LIFT:
@@ -383,17 +450,12 @@ def search(
                     widest,
                     1,
                     min(least, rarest),
-                    max(most, facts[0, j]),
+                    max(most, facts[j, _MOST]),
                     best_mean,
                     rarity,
-                    max(union, facts[1, j]),
+                    max(union, facts[j, _UNION]),
                     min(new, count * open_columns) + min(later_new, count * later_columns),
                 )
-        marks[child, 0], marks[child, 1], marks[child, 2], marks[child, 3] = (
-            pick,
-            free,
-            width,
-            union,
-        )
-        level = child
+        marks[child, 0], marks[child, 1], marks[child, 2] = pick, free, taken
+        marks[child, 3], level = union, child
     return intents, figures, found, proved

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, Flags, Floats, kernel, popcount
+from vrviz_engine.bits import ONE, Flags, Floats, kernel, popcount, subkernel
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices
 from vrviz_engine.measures import Measure
@@ -29,7 +29,15 @@ def survey(table: Table, progress: Progress) -> Survey:
     sizes = np.empty(table.items.size, np.int32)
     shares = [measure for measure in Measure if measure.is_share]
     best = np.zeros((supports.size, len(shares)))
-    _survey_columns(table, sizes, best, progress.flag)
+    lengths = np.diff(table.starts)
+    if lengths @ lengths <= 2 * (supports @ supports):
+        _survey_columns(table, sizes, best, progress.flag)
+    else:
+        # A pseudo-concept is as large seen from its row, and long rows are dearer to walk.
+        flipped = np.empty_like(sizes)
+        _survey_columns(table.transposed(), flipped, best[:0], progress.flag)
+        sizes[table.couples] = flipped
+        _survey_columns(table, sizes[:0], best, progress.flag)
     progress.check()
     # Attributes that every object has are left out of measuring, so out of the median too.
     weights = np.where(supports < table.starts.size - 1, supports, 0)
@@ -49,7 +57,7 @@ def _weighted_median(values: Floats, weights: np.ndarray) -> float:
     return float(values[order[middle]].mean())
 
 
-@kernel
+@subkernel
 def _shared_objects(table: Table, m: int, counts: Indices, met: Indices) -> int:
     """Add to `counts[a]` the objects with both `m` and `a`; list in `met` each such `a`.
 
@@ -61,7 +69,7 @@ def _shared_objects(table: Table, m: int, counts: Indices, met: Indices) -> int:
     if own >= 0:
         # Two frequent columns meet in a few words; the rare ones are walked. That beats
         # walking m's rows when rare columns hold few couples, as in any dense table.
-        cost = bits.size // 4 + slots.size
+        cost = bits.size // 4 + slots.size // 2
         for a in range(slots.size):
             cost += 0 if slots[a] >= 0 else column_starts[a + 1] - column_starts[a]
         if cost < (column_starts[m + 1] - column_starts[m]) * items.size // (starts.size - 1):
@@ -89,15 +97,19 @@ def _shared_objects(table: Table, m: int, counts: Indices, met: Indices) -> int:
 
 @kernel
 def _survey_columns(table: Table, sizes: Indices, best: Floats, stop: Flags) -> None:
-    """Fill `sizes` per couple, and `best` with each attribute's best pair value per measure."""
+    """Fill `sizes` per couple, and `best` with each attribute's best pair value per measure.
+
+    Either may be empty, and is then not worked out.
+    """
     starts, items, column_starts, holders, couples, slots, _, _ = table
     n = starts.size - 1
     counts, met = np.zeros(slots.size, np.int32), np.empty(slots.size + 1, np.int32)
+    rarest = np.empty(n + 1, np.int64)
     for m in range(slots.size):
         if stop[0]:
             return
         partners = _shared_objects(table, m, counts, met)
-        for place in range(column_starts[m], column_starts[m + 1]):
+        for place in range(column_starts[m], column_starts[m + 1] if sizes.size else 0):
             g = holders[place]
             total = 0
             for p in range(np.uint64(starts[g]), np.uint64(starts[g + 1])):
@@ -105,17 +117,22 @@ def _survey_columns(table: Table, sizes: Indices, best: Floats, stop: Flags) -> 
             sizes[couples[place]] = total
         own = column_starts[m + 1] - column_starts[m]
         bond = every = some = mean = 0.0
+        # Of the partners that share equally many objects, the rarest is best by every measure.
+        for both in range(own + 1):
+            rarest[both] = n
         for i in range(partners):
             a = met[i]
             both, other = counts[a], column_starts[a + 1] - column_starts[a]
             counts[a] = 0
-            if a != m and other < n:
+            if other < rarest[both] and a != m:
+                rarest[both] = other
                 forward, backward = both / own, both / other
                 bond = max(bond, both / (own + other - both))
                 every = max(every, min(forward, backward))
                 some = max(some, forward, backward)
                 mean = max(mean, (forward + backward) / 2)
-        best[m, 0], best[m, 1], best[m, 2], best[m, 3] = bond, every, some, mean
+        if best.size:
+            best[m, 0], best[m, 1], best[m, 2], best[m, 3] = bond, every, some, mean
 
 
 @kernel

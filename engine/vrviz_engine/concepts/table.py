@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, ZERO, Flags, Words, kernel, lowest_bit
+from vrviz_engine.bits import ONE, ZERO, Flags, Words, kernel, lowest_bit, subkernel
 from vrviz_engine.context import Context, Indices, Offsets
 
 #: A column is also kept as bits when at least one object in this many has it.
@@ -44,6 +44,9 @@ class Table(NamedTuple):
 
     def rows_of(self, couples: Offsets) -> Indices:
         return (np.searchsorted(self.starts, couples, "right") - 1).astype(np.int32)
+
+    def transposed(self) -> Table:
+        return index_rows(self.column_starts, self.holders, self.starts.size - 1)
 
     def column(self, m: int) -> Indices:
         return self.holders[self.column_starts[m] : self.column_starts[m + 1]]
@@ -130,7 +133,7 @@ def extent_of(table: Table, attributes: Indices) -> Indices:
     return extent[:size]
 
 
-@kernel
+@subkernel
 def _place(holders: Indices, low: int, high: int, g: int) -> int:
     """The last place from `low` to before `high` that holds `g` or less; else `low`."""
     stride = 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from operator import attrgetter
 
 from vrviz_engine.session.boxes import Box, Candidate, Element, Footprint, Offer, Plan
@@ -73,7 +73,9 @@ class Step:
     #: Where `Back` leads: the parent, or the start of the command that ended here.
     back: Step | None = None
     redo: Step | None = None
-    children: list[Step] = field(default_factory=list)
+    #: The latest step made from this one, and the one made from its parent before this one.
+    child: Step | None = None
+    sibling: Step | None = None
     #: Elements before this place in the strategy's order need no second look.
     cursor: int = 0
     offer: Offer | None = None
@@ -161,7 +163,7 @@ class History:
             step.iteration, step.proposals, step.last_rejection = parent.iteration + 1, (), None
         step.plan = parent.plan if plan_holds else None
         self.steps.append(step)
-        parent.children.append(step)
+        step.sibling, parent.child = parent.child, step
         self.tips.pop(parent.number, None)
         self.tips[step.number] = step
         return step

@@ -182,10 +182,12 @@ class Session:
         """Take a step that ends the command begun at `start`, by default the present step."""
         start = start or self.step
         # Deciding as before rejoins the old branch, so that it is not there twice.
-        for child in self.step.children:
+        child = self.step.child
+        while child is not None:
             if child.back is start and child.decision == decision:
                 self._enter(child)
                 return
+            child = child.sibling
         self.record(decision).back = start
 
     def _return_to(self, target: Step) -> None:

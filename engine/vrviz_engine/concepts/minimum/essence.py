@@ -34,7 +34,7 @@ def essence(table: Table, wanted: NDArray[np.bool_], progress: Progress) -> tupl
     if not wanted.all():
         others = np.flatnonzero(wanted & ~kept)
         sources[np.searchsorted(codes[kept], codes[others])] = others
-    flipped = index_rows(merged.column_starts, merged.holders, height)
+    flipped = merged.transposed()
     essential = drop_implied(merged, sources >= 0, progress.flag)
     essential[merged.couples] &= drop_implied(
         flipped, (sources >= 0)[merged.couples], progress.flag

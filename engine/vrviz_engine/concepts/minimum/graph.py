@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrviz_engine.bits import Flags, Words, draw, kernel
+from vrviz_engine.bits import Flags, Words, draw, kernel, subkernel
 from vrviz_engine.concepts.table import Table, index_rows
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
@@ -98,7 +98,7 @@ def _inside(graph: Graph, extent: Indices, intent: Indices) -> Indices:
     return found[:count]
 
 
-@kernel
+@subkernel
 def _partners(graph: Graph, v: int, marks: Flags, found: Indices) -> tuple[int, int]:
     """List the vertices compatible with `v`, itself too, row by row. Returns how many, and the
     work done. `marks` has an entry per attribute; it is and stays zero.

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, ZERO, Flags, Words, draw, kernel, lowest_bit, popcount
+from vrviz_engine.bits import ONE, ZERO, Flags, Words, draw, kernel, lowest_bit, popcount, subkernel
 from vrviz_engine.concepts.minimum.graph import Graph
 from vrviz_engine.context import Indices
 from vrviz_engine.session.ledger import read_bits
@@ -76,7 +76,7 @@ def _pack(lines: Indices, places: Indices, count: int, words: int) -> Words:
     return bits
 
 
-@kernel
+@subkernel
 def _extents(crosses: Words, used: Words) -> Words:
     extents = np.empty((used.shape[0], crosses.shape[1]), np.uint64)
     for k in range(used.shape[0]):
@@ -87,7 +87,7 @@ def _extents(crosses: Words, used: Words) -> Words:
     return extents
 
 
-@kernel
+@subkernel
 def _narrow(crosses: Words, extents: Words, k: int, b: int, attributes: np.uint64) -> None:
     """Keep in extent `k` the objects with all of `attributes`, which are word `b` of a set."""
     while attributes:
