@@ -1,5 +1,7 @@
 # To change a setting, put its key in a viewer.yaml of your own; `vrviz doctor` names the folder.
 
+display: window     # or side-by-side, anaglyph, walls or openxr
+monitor: null       # which one to open on, counted from 1; null leaves it to the desktop
 size: [1440, 860]   # the window, in pixels before scaling
 fullscreen: false
 scale: null         # 2 for a high-density screen; null asks the system

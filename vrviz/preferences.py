@@ -12,8 +12,11 @@ from vrviz import config
 from vrviz_engine.errors import InputError
 
 Tier = Literal["fast", "good", "best"]
+Kind = Literal["window", "side-by-side", "anaglyph", "walls", "openxr"]
 Pixels = Annotated[int, Meta(ge=200, le=16384)]
 _WANTED = {
+    "display": "window, side-by-side, anaglyph, walls or openxr",
+    "monitor": "a monitor's number, counted from 1",
     "size": "a width and a height from 200 to 16384, as in 1280x720",
     "scale": "a number from 0.5 to 8",
     "quality": "fast, good or best",
@@ -21,6 +24,8 @@ _WANTED = {
 
 
 class Preferences(config.Section, frozen=True):
+    display: Kind
+    monitor: Annotated[int, Meta(ge=1)] | None
     size: tuple[Pixels, Pixels]
     fullscreen: bool
     scale: Annotated[float, Meta(ge=0.5, le=8)] | None

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import panda3d.core as p3d
 
 from vrviz.displays.graphics import Graphics
 from vrviz.displays.quality import Quality
+from vrviz.inputs.events import Input
 from vrviz.scene.camera import View
 from vrviz.scene.head import Head, Rect
 
@@ -23,6 +25,8 @@ class Display(Protocol):
     size: tuple[float, float]
     scale: float
     closed: bool
+    #: Those that come with it, such as a headset's controllers, to be given to the viewer.
+    inputs: Sequence[Input]
 
     @property
     def focal(self) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import panda3d.core as p3d
 
 from vrviz.displays.graphics import Graphics
 from vrviz.displays.quality import choose
+from vrviz.inputs.events import Input
 from vrviz.preferences import Preferences
 from vrviz.scene.camera import View
 from vrviz.scene.head import Head, Pose, Rect
@@ -41,6 +43,8 @@ def lens_of(head: Head) -> p3d.PerspectiveLens:
 
 
 class Screen:
+    inputs: Sequence[Input] = ()
+
     def __init__(self, graphics: Graphics, preferences: Preferences, window: bool) -> None:
         """Without `window`, `preferences.size` is the picture's own, and text is scaled to it."""
         self.graphics, self.closed = graphics, False
