@@ -55,13 +55,12 @@ class Clusters:
         volume = np.asarray(math.prod(sizes))
         count = volume if count is None else count
         density = count / volume
-        #: Where each box stood among those given.
-        self.origins = np.lexsort((-volume, -density))
-        self.numbers = tuple(number[self.origins] for number in numbers)
-        self.sizes: Indices = np.array([size[self.origins] for size in sizes], np.int32).T
-        self.count: Offsets = count[self.origins]
-        self.volume: Offsets = volume[self.origins]
-        self.density: Floats = density[self.origins]
+        order = np.lexsort((-volume, -density))
+        self.numbers = tuple(number[order] for number in numbers)
+        self.sizes: Indices = np.array([size[order] for size in sizes], np.int32).T
+        self.count: Offsets = count[order]
+        self.volume: Offsets = volume[order]
+        self.density: Floats = density[order]
         self._found: dict[Box, int | None] = {}
 
     def __len__(self) -> int:

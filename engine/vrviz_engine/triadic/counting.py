@@ -94,7 +94,7 @@ def _plan(triples: Indices, pools: list[Sets], numbers: list[Indices]) -> list[P
 
     def price(axis: int, boxes: Indices) -> Pass:
         cells = (sizes[axis - 1] * sizes[axis - 2])[boxes]
-        lookups = np.bincount(numbers[axis][boxes], cells, len(pools[axis]))
+        lookups = np.bincount(numbers[axis][boxes], cells, len(pools[axis])).astype(float)
         # The fibres that a box meets tend to be about as long as its anchor.
         singly = lookups * pools[axis].sizes / 2
         costs = lookups + np.minimum(reaches[axis], singly)
