@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from os import PathLike
 from pathlib import Path
-from typing import Self, TypedDict, Unpack
+from typing import Any, Self, TypedDict, Unpack
 
 from vrviz.api.data import Data, Names, Source, exploration_of, positions
 from vrviz.api.interrupts import stoppable
 from vrviz.api.opening import changed, finish, steer
 from vrviz.api.wording import cautions, summary
+from vrviz_engine.errors import InputError
 from vrviz_engine.exploration import Exploration, Note, Subject
 from vrviz_engine.exports.decisions import decision_listing
 from vrviz_engine.exports.listing import Listing
@@ -58,11 +59,13 @@ class Filters(TypedDict, total=False):
 
 
 def rule_filter(attributes: Sequence[str], **given: Unpack[Filters]) -> RuleFilter:
-    return RuleFilter(
-        premise=positions(attributes, given.pop("premise", ())),
-        conclusion=positions(attributes, given.pop("conclusion", ())),
-        **given,  # type: ignore[misc, arg-type]
-    )
+    if unknown := given.keys() - Filters.__annotations__.keys():
+        known = ", ".join(Filters.__annotations__)
+        raise InputError(f"there is no rule filter {min(unknown)}; there are {known}")
+    chosen: dict[str, Any] = dict(given)
+    for side in "premise", "conclusion":
+        chosen[side] = positions(attributes, chosen.get(side, ()))
+    return RuleFilter(**chosen)
 
 
 class Cover:

@@ -17,8 +17,7 @@ from vrviz_engine.saving import open_exploration
 from vrviz_engine.session.commands import Configure, RunToEnd
 from vrviz_engine.session.session import Session
 from vrviz_engine.settings import Settings
-
-AXES = ("objects", "attributes", "conditions")
+from vrviz_engine.triadic.filters import AXES
 
 
 def open_source(
@@ -52,7 +51,10 @@ def changed(settings: Settings, given: Mapping[str, Any]) -> Settings:
     """`settings` with the `given` fields. Another measure does not inherit the threshold."""
     known = [field.name for field in fields(Settings)]
     if unknown := [name for name in given if name not in known]:
-        raise InputError(f"there is no setting {unknown[0]}; there are {', '.join(known)}")
+        raise InputError(
+            f"there is no setting {unknown[0]}; there are {', '.join(known)}. "
+            "Reading options go to vrviz.load"
+        )
     if given.get("measure", settings.measure) != settings.measure:
         given = {"threshold": None, **given}
     return replace(settings, **given)

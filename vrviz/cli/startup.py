@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
 from functools import cache
 from typing import Any, get_args
@@ -14,9 +13,7 @@ _EXPECTED: dict[object, str] = {int: "a whole number", float: "a number"}
 
 @cache
 def hasten() -> None:
-    """Call before the engine is imported."""
-    # Imports make a million objects and no garbage.
-    gc.set_threshold(max(gc.get_threshold()[0], 50_000))
+    """Make cached kernels load quickly. Call it before the first one runs."""
     from numba.core.caching import Cache
     from numba.core.runtime import rtsys
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import time
 from collections.abc import Iterator, Mapping
@@ -14,7 +15,7 @@ from vrviz.cli.startup import hasten
 if TYPE_CHECKING:
     from vrviz_engine.exploration import Exploration
     from vrviz_engine.progress import Progress
-    from vrviz_engine.readers import ReadOptions
+    from vrviz_engine.readers import Dataset, ReadOptions
 
 _PATIENCE = 0.7
 _BAR = 24
@@ -27,7 +28,8 @@ def working(partial: bool = False) -> Iterator[Progress]:
     Cancelling ends the command, unless `partial`: then work that returns what it has found so
     far lets the command go on to print it.
     """
-    hasten()
+    # Imports and results make millions of objects, and little garbage.
+    gc.set_threshold(50_000)
     from vrviz.api.interrupts import interruptible
 
     start, shown = time.monotonic(), sys.stderr.isatty()
@@ -69,10 +71,28 @@ def open_file(
     """
     from vrviz.api.opening import open_source, steer
 
+    hasten()
     exploration = open_source(file, reading, progress)
-    note(f"{file}: {exploration.dataset.reading.summary}")
+    _say_how_read(file, exploration.dataset)
     steer(exploration, settings or {}, plane)
     return exploration
+
+
+def open_data(file: str, reading: ReadOptions, progress: Progress) -> Dataset:
+    """Only the data of `open_file`, which for a data file spares importing numba."""
+    from vrviz.examples import resolve
+    from vrviz_engine.readers import read
+    from vrviz_engine.saving import is_saved
+
+    if is_saved(path := resolve(file)):
+        return open_file(file, reading, progress=progress).dataset
+    dataset = read(path, reading, progress)
+    _say_how_read(file, dataset)
+    return dataset
+
+
+def _say_how_read(file: str, dataset: Dataset) -> None:
+    note(f"{file}: {dataset.reading.summary}")
 
 
 def complete(

@@ -20,6 +20,7 @@ Row = Sequence[Any]
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 _EXCEL_CELL = 32_767
+_SPECIAL = re.compile('[,"\r\n]')
 #: What a spreadsheet would run, unless it is a plain number; also behind the guarding quote.
 _FORMULA = re.compile(r"'*(?![-+][0-9]+(\.[0-9]+)?\Z)(\s*[-=+@＝＋－＠]|[\t\r])")
 
@@ -52,13 +53,9 @@ def joined(names: Sequence[str]) -> str:
     >>> print(joined(["tea", "jam, red"]))
     tea, "jam, red"
     """
-    text = ", ".join(names)
-    if text.count(",") < len(names) and '"' not in text:
-        return text
-    return ", ".join(
-        '"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name
-        for name in names
-    )
+    if not _SPECIAL.search("".join(names)):
+        return ", ".join(names)
+    return ", ".join('"' + x.replace('"', '""') + '"' if _SPECIAL.search(x) else x for x in names)
 
 
 def _guarded(value: object) -> object:
@@ -172,4 +169,5 @@ def read_xlsx(data: bytes) -> list[Sequence[Row]]:
     from python_calamine import CalamineWorkbook
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    return [list(book.get_sheet_by_name(name).to_python()[1:]) for name in book.sheet_names]
+    pages = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+    return [page.to_python()[1:] for page in pages]

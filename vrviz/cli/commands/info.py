@@ -7,7 +7,7 @@ import math
 from vrviz.cli.options import File, Output, Reading
 from vrviz.cli.output import Column
 from vrviz.cli.registry import command
-from vrviz.cli.work import open_file, working
+from vrviz.cli.work import open_data, working
 
 _FIRST = 12
 
@@ -15,12 +15,10 @@ _FIRST = 12
 @command
 def info(file: File, reading: Reading, output: Output) -> None:
     """Show how a file is read: its objects, attributes and crosses."""
-    from vrviz.api.opening import AXES
-
     with working() as progress:
-        dataset = open_file(file, reading, progress=progress).dataset
+        dataset = open_data(file, reading, progress)
     context = dataset.context
-    axes = dict(zip(AXES, context.axes, strict=False))
+    axes = dict(zip(("objects", "attributes", "conditions"), context.axes, strict=False))
     density = context.incidences / math.prod(map(len, context.axes))
     if output.json:
         output.print(
@@ -41,7 +39,7 @@ def info(file: File, reading: Reading, output: Output) -> None:
     ]
     unit = "triples" if len(axes) == 3 else "crosses"
     lines.append(f"{context.incidences:,} {unit}, {100 * density:.3g}% of all cells")
-    uses = dataset.reading.columns
+    uses = [use for use in dataset.reading.columns if use.role != "items"]
     output.print(
         {},
         rows=({"column": use.name, "read as": str(use)} for use in uses),

@@ -32,6 +32,9 @@ def write_figure(
 ) -> None:
     """Write a figure by its name, or the matrix of some rules, as svg, pdf or png."""
     results.progress.report("Drawing")
+    if kind == "pdf":
+        # matplotlib embeds an OpenType font as if it were TrueType, which strict viewers refuse.
+        fonts = [font for font in fonts if font.suffix.lower() != ".otf"]
     with style.applied(fonts):
         figure: Figure
         if isinstance(what, Rules):

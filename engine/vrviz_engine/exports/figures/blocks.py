@@ -38,6 +38,7 @@ def draw_blocks(results: Results) -> Figure:
         names, items = named(context.attributes, kept), places[context.items[within]]
         notes = f"; {kept.size} of {places.size:,} {nouns[1]} are shown"
         context, paint = Context(context.objects, names, starts, items), paint[within]
+    if len(context.objects) > NAMED[0]:
         # In Gray-code order of the coloured concepts that hold them, objects form wide blocks.
         bands = np.zeros(len(context.objects), np.int64)
         for member in own:
@@ -58,7 +59,7 @@ def draw_blocks(results: Results) -> Figure:
     image = paper + share[:, None] * (sums / np.maximum(crosses, 1)[:, None] - paper)
     figure, _ = grid.draw(image.clip(0, 1).reshape(*grid.shape, 3))
 
-    key = [(colour, f"{i + 1}   {style.caption(results, i, 58)}") for i, colour in own.items()]
+    key = [(colour, f"{i + 1}   {style.caption(results, i, 50)}") for i, colour in own.items()]
     if others := len(results.members) - len(own):
         key.append((style.OTHER, plural(others, "other concept")))
     if left := snapshot.total - snapshot.covered:

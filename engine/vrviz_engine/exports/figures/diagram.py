@@ -57,7 +57,7 @@ def draw_diagram(results: Results) -> Figure:
     which = f"The {MOST} of {total:,} concepts that add most" if total > MOST else ""
     subtitle = f"{which or plural(total, 'concept')}; a line leads down to a subconcept"
     key = [
-        (c, f"{i + 1}   {style.caption(results, i, 58)}") for i, c in zip(shown, fills, strict=True)
+        (c, f"{i + 1}   {style.caption(results, i, 50)}") for i, c in zip(shown, fills, strict=True)
     ]
     return style.finish(figure, results, "order diagram", subtitle, key, "o")
 

@@ -51,9 +51,7 @@ class Grid:
         width = min(max(style.WIDTH, 0.085 * columns * named[1]), _CELL * columns)
         height = min(rows * min(max(width / columns, 0.125), _CELL), _TALLEST) if named[0] else 4.6
         figure, axes = style.canvas(width, height)
-        axes.imshow(
-            image.transpose(down, across, 2), aspect="auto", interpolation="none", resample=False
-        )
+        axes.imshow(image.transpose(down, across, 2), aspect="auto", interpolation="nearest")
         axes.spines[:].set_visible(False)
         axes.xaxis.set_label_position("top")
         axes.xaxis.tick_top()

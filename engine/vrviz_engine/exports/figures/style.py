@@ -53,6 +53,8 @@ _SETTINGS: dict[Any, Any] = {
     "savefig.bbox": "tight",
     "savefig.pad_inches": 0.18,
     "savefig.dpi": 220,
+    # Journals refuse the Type 3 fonts that are the default.
+    "pdf.fonttype": 42,
     "svg.hashsalt": "vrviz",
     **{f"{axis}tick.major.size": 0 for axis in "xy"},
     **{f"{axis}tick.minor.size": 0 for axis in "xy"},
@@ -155,7 +157,7 @@ def finish(
             loc="upper left",
             bbox_to_anchor=(drawn.x0, drawn.y0 - 0.14),
             bbox_transform=inches,
-            ncols=int(min(max(drawn.width / (0.056 * longest + 0.5), 1), 4)),
+            ncols=int(min(max(drawn.width / (0.052 * longest + 0.35), 1), 4)),
             fontsize=7.5,
             borderpad=0,
             borderaxespad=0,
