@@ -21,12 +21,16 @@ LONGEST = 0.1
 FAILURES = 30
 
 
+def favour_frames() -> None:
+    """Make other threads hand the interpreter back within a fraction of a frame."""
+    sys.setswitchinterval(0.0003)
+    # The collector holds it too, and need not look at what the imports left behind.
+    gc.freeze()
+
+
 def run(viewer: Viewer, each: Callable[[float], object] | None = None) -> None:
     """Until the window is closed. `each` is called before every frame with its seconds."""
-    # The engine thread must hand the interpreter back within a fraction of a frame,
-    # and the collector need not look at what imports left behind.
-    sys.setswitchinterval(0.0005)
-    gc.freeze()
+    favour_frames()
     last, failures, title = time.monotonic(), 0, ""
     while not (viewer.quitting or viewer.display.closed):
         now = time.monotonic()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -102,12 +103,20 @@ def of_lane(board: Board, lane: Lane) -> Listing:
     candidates = (*lane.candidates, *lane.rejected)
     boxes = [candidate.box for candidate in candidates]
     title, measure = board.measure(lane)
+    shared = Counter(m for box in boxes for m in box.members(1).tolist())
+
+    def name(box: Box) -> str:
+        """What tells a concept from its rivals comes first, where there is room for it."""
+        if not board.of_concepts:
+            return board.describe(box, 4)
+        intent = sorted(box.members(1).tolist(), key=shared.__getitem__)
+        return text.listed(board.columns.names, intent, len(intent), 12)
 
     def row(i: int) -> Row:
         colour = palette.TEXT if i < len(lane.candidates) else palette.REJECTED
         if boxes[i] == lane.accepted or (i == 0 < len(lane.candidates) and lane.accepted is None):
             colour = palette.TEAL if lane.accepted else palette.GOLD
-        return Row(board.describe(boxes[i]), Cone(lane.iteration, boxes[i], lane.step), colour)
+        return Row(name(boxes[i]), Cone(lane.iteration, boxes[i], lane.step), colour)
 
     figures = (
         Figure(title.capitalize()[:8], _floats([c.pertinence for c in candidates]), measure.text),

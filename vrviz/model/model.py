@@ -12,8 +12,8 @@ from vrviz.model.table import Table
 from vrviz.model.targets import Area
 from vrviz.model.work import Work
 
-#: Work that ends sooner than this many seconds is never mentioned.
-PATIENCE = 0.25
+#: Seconds after which work gets a small sign, and after which it gets its progress shown.
+SIGN, PATIENCE = 0.03, 0.4
 
 
 class Activity(NamedTuple):
@@ -37,6 +37,12 @@ class Model:
     @property
     def idle(self) -> bool:
         return not (self.work.tasks or self.jobs.running)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether something asked for is overdue, if only just."""
+        tasks = self.work.tasks
+        return any(job.age > SIGN for job in (*self.jobs.running, *(t.job for t in tasks)))
 
     @property
     def activity(self) -> Activity | None:

@@ -36,7 +36,7 @@ class ProcessPanel(Panel):
             return None
         proposal = study.proposal, study.closure.value
         floor = study.floor.as_map, study.map.kept.value
-        work = model.work.playing, model.work.running, model.source, model.area
+        work = model.work.playing, model.work.running, model.waiting, model.source, model.area
         return study.snapshot, study.cover.value, study.cone, proposal, floor, work
 
     def draw(self) -> None:
@@ -128,6 +128,10 @@ class ProcessPanel(Panel):
         )
         curves.plot(box, [(own, palette.TEAL)], reach)
         canvas = imgui.get_window_draw_list()
+        for i in range(3 * self.model.waiting):
+            canvas.add_circle_filled(
+                (box.x + 12 + 9 * i, box.y + 14), 2.5, widgets.packed(palette.GOLD)
+            )
         count = text.counted(len(cover.members) if cover else 0, study.board.noun)
         for words, size, up, colour in (
             (text.percent(snapshot.share), 22, 40, palette.TEXT),

@@ -154,11 +154,14 @@ class Pointers:
             self._model.study.hovered = pointer.target
 
     def _press(self, pointer: Pointer) -> None:
-        touch, typing = pointer.touch, self._desk.typing
-        if typing is not None and typing is not (touch and touch.panel):
-            # A click beside a field ends its editing and keeps its text.
-            for down in (True, False):
-                self._desk.surface(typing).button(down)
+        touch = pointer.touch
+        for panel in self._desk.shown:
+            # A click elsewhere closes a list, and ends the editing of a field but keeps its text.
+            if (surface := self._desk.surface(panel)).engaged and panel is not (
+                touch and touch.panel
+            ):
+                surface.button(True)
+                surface.button(False)
         if touch is not None:
             pointer.held = touch.panel
             self._desk.surface(touch.panel).button(True)

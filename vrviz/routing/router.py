@@ -71,6 +71,9 @@ class Router:
             self._model.source = source
         match event:
             case events.Press(action=action):
+                if source not in pointers.all and self._model.study is not None:
+                    # A mouse left lying on the floor must not go on highlighting.
+                    self._model.study.hovered = None
                 self.press(action)
             case events.Motion(speeds=speeds):
                 self._motions[source] = speeds

@@ -55,11 +55,20 @@ def place(
         inside = 0 <= rect.x <= across - rect.width and 0 <= rect.y <= down - rect.height
         if ahead[i] < 0.05 or not inside:
             continue
-        # Straight above its anchor if it can be; else to a side, but still over its leader.
-        for aside in (0, 0.4 * width, -0.4 * width) if label.rise else (0,):
+        # On its anchor or just beside it if it can be; else higher, but still over its leader.
+        outwards = math.copysign(width, x - margin - head.centre[0])
+        tries = (
+            (0, 2 * _RISE),
+            (0.22, _RISE),
+            (0, label.rise),
+            (0.4, label.rise),
+            (-0.4, label.rise),
+        )
+        for share, rise in tries if label.rise else ((0, 0),):
+            aside = share * outwards
             moved = rect._replace(x=rect.x + aside)
             shape = _slanted(moved, label.slant, height) if label.slant else _upright(moved)
-            if (risen := _claim(taken, shape, min(label.rise, int(rect.y)))) is not None:
+            if (risen := _claim(taken, shape, min(rise, int(rect.y)))) is not None:
                 seen = moved._replace(x=moved.x - margin, y=rect.y - margin - risen)
                 placed.append(Placed(i, aside, risen, seen))
                 break

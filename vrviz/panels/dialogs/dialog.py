@@ -61,7 +61,9 @@ class DialogPanel(Panel):
             return
         if self.fresh:
             imgui.set_next_window_focus()
-        imgui.set_next_window_bg_alpha(1)
+        style = imgui.get_style()
+        style.set_color_(imgui.Col_.window_bg, palette.blend(palette.PANEL, palette.CONTROL, 0.3))
+        style.set_color_(imgui.Col_.border, palette.LINE)
         with widgets.card(fill=True):
             imgui.push_id(id(dialog) & 0x7FFFFFFF)
             widgets.heading(dialog.title, size=19)

@@ -28,7 +28,7 @@ Legend = Callable[[str], Sequence[tuple[str, str]]]
 
 class Help(Dialog):
     title = "Help"
-    size = (1120.0, 560.0)
+    size = (1120.0, 520.0)
 
     def __init__(self, holder: DialogPanel, legend: Legend) -> None:
         super().__init__(holder)

@@ -21,7 +21,7 @@ from vrviz_engine.session.snapshot import Lane
 #: The most rejected cones that a lane keeps standing.
 REJECTED = 4
 PAST_NEAR, PAST_GAP = 3.6, 0.68
-PAST_LOW, PAST_RISE = 0.85, 0.055
+PAST_LOW, PAST_RISE = 0.95, 0.04
 PAST_HALF, PAST_TALLEST = 2.4, 0.33
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 
@@ -98,7 +98,7 @@ def _cones(
         colour, chosen = colour_of(study, lane, slot), cone == study.cone
         glow = max(0.9 * (cone == study.hovered), 0.45 * chosen, 1.0 * (box in lit))
         if study.holders.value is not None and box not in lit:
-            colour = blend(colour, palette.SKY, 0.5)
+            colour = blend(colour, palette.SKY, 0.4)
         out.cone(key, base, radius, height, colour, glow, 0.45 if slot.rejected else 1)
         out.targets[key] = cone
         if chosen:
@@ -145,7 +145,7 @@ def _front(out: Sketch, study: Study, lane: Lane) -> None:
         first, chosen = slot.rank == 0, cone in (study.cone, study.hovered)
         colour = colour_of(study, lane, slot)
         ink = (_WHITE if chosen else palette.TEXT) if colour == palette.RIVAL else colour
-        size, caption = 15 if first else 12, texts[slot.rank]
+        size, caption = 14 if first else 12, texts[slot.rank]
         if name := study.note(cone.box).name:
             lines = [Line(text.clip(name, 22), ink, size, True)]
         else:
