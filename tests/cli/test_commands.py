@@ -73,6 +73,13 @@ def test_limit_cuts_the_list_and_never_the_count(vrviz):
         assert f"and {cut['count'] - 3:,} more" in vrviz(command, "zoo", "--limit", 3).out
 
 
+def test_a_long_list_is_printed_in_batches(vrviz, monkeypatch):
+    whole, lines = vrviz("rules", "zoo", "--json").json["rules"], vrviz("rules", "zoo").out
+    monkeypatch.setattr("vrviz.cli.output._BATCH", 7)
+    assert vrviz("rules", "zoo", "--json").json["rules"] == whole
+    assert vrviz("rules", "zoo").out.split() == lines.split()
+
+
 def test_lift_on_single_rows_is_pointed_out(vrviz):
     assert "--min-objects" in vrviz("cover", "zoo", "--measure", "lift").err
     assert "--min-objects" not in vrviz("cover", "zoo", "--measure", "lift", "--min-objects", 2).err

@@ -60,11 +60,13 @@ def _too_many(limit: int, remedy: str = "") -> InputError:
     return InputError(f"there are more than {limit:,} concepts. Raise --min-support{remedy}.")
 
 
-def list_all(results: Results, least: int, progress: Progress) -> Listing[Concept]:
+def list_all(
+    results: Results, least: int, progress: Progress, extents: bool = True
+) -> Listing[Concept]:
     found = lattice.list_concepts(results.ground.table, least, lattice.LIST_LIMIT, progress)
     if found is None:
         raise _too_many(lattice.LIST_LIMIT, ", or only --count them")
-    return lattice_listing(results.context.axes, found)
+    return lattice_listing(results.context.axes, found, extents)
 
 
 def count_all(results: Results, least: int, progress: Progress) -> int:

@@ -16,6 +16,7 @@ Row = Mapping[str, Any]
 
 #: Rows that a terminal is shown unless `--limit` says otherwise. A pipe gets all.
 SCREENFUL = 200
+_BATCH = 5000
 _NARROWEST = 12
 #: In a pipe nothing is cut, and a cell wider than this widens only its own row.
 _WIDEST = 48
@@ -97,28 +98,40 @@ class Printer:
         limit = self.limit
         if limit is None and not self.json and sys.stdout.isatty():
             limit = SCREENFUL
-        shown = list(islice(rows, None if limit is None else min(limit, sys.maxsize)))
+        rows = islice(rows, None if limit is None else min(limit, sys.maxsize))
+        # A batch at a time, so that a list of millions is never held as text.
+        batches = iter(lambda: list(islice(rows, _BATCH)), [])
         if self.json:
-            _print_json({**facts, key: shown} if key else facts)
+            _print_json(facts, key, batches)
             return
-        lines = table(columns, shown) if shown else []
-        if count is not None and 0 < len(shown) < count:
-            lines.append(f"… and {count - len(shown):,} more; --limit sets how many are printed")
+        shown, lines = 0, []
+        for batch in batches:
+            print("\n".join(table(columns, batch)[bool(shown) :]))
+            shown += len(batch)
+        if count is not None and 0 < shown < count:
+            lines.append(f"… and {count - shown:,} more; --limit sets how many are printed")
         if summary is None:
             lines += [plain(f"{name}: {cell(value)}") for name, value in facts.items()]
         else:
-            lines += [""] * bool(lines) + [plain(line) for line in summary.split("\n")]
+            lines += [""] * bool(shown) + [plain(line) for line in summary.split("\n")]
         print("\n".join(lines))
 
 
-def _print_json(content: Row) -> None:
-    import msgspec
+def _print_json(facts: Row, key: str | None, batches: Iterable[list[Row]]) -> None:
+    from msgspec.json import encode
 
-    encoded = msgspec.json.encode(content)
-    if sys.stdout.isatty():
-        encoded = plain(encoded.decode()).encode()
+    def write(part: bytes) -> None:
+        sys.stdout.buffer.write(plain(part.decode()).encode() if sys.stdout.isatty() else part)
+
     sys.stdout.flush()
-    sys.stdout.buffer.writelines([encoded, b"\n"])
+    if key is None:
+        write(encode(facts))
+    else:
+        write(encode({**facts, key: []})[:-2])
+        for later, batch in enumerate(batches):
+            write(b"," * bool(later) + encode(batch)[1:-1])
+        write(b"]}")
+    sys.stdout.buffer.write(b"\n")
 
 
 def table(columns: Sequence[Column], rows: Sequence[Row]) -> list[str]:

@@ -158,10 +158,13 @@ def rule_listing(attributes: Sequence[str], rules: Rules) -> Listing[records.Rul
     return Listing("rules", records.Rule, len(rules), make)
 
 
-def lattice_listing(axes: Axes, lattice: Lattice) -> Listing[records.Concept]:
-    def make(places: range) -> Iterator[records.Concept]:
-        for place in places:
-            extent, intent = map(named, axes, lattice[place].sets)
-            yield records.Concept(len(extent), len(extent) / len(axes[0]), intent, extent)
+def lattice_listing(axes: Axes, lattice: Lattice, extents: bool) -> Listing[records.Concept]:
+    """Extents take most of the time, so a table that does not show them leaves them out."""
+    objects = np.array(list(axes[0]), object)
 
-    return Listing("concepts", records.Concept, len(lattice), make)
+    def make(places: range) -> Iterator[records.Concept]:
+        for concept in map(lattice.__getitem__, places):
+            size, extent = concept.sizes[0], objects[concept.extent].tolist() if extents else []
+            yield records.Concept(size, size / objects.size, named(axes[1], concept.intent), extent)
+
+    return Listing("concepts", records.Concept, len(lattice), make, ["extent"] * (not extents))

@@ -36,7 +36,8 @@ def concepts(
         with Stopwatch() as watch:
             results = Results(exploration)
             least = least_objects(len(results.context.objects), min_support, min_objects)
-            listing = None if count or output.limit == 0 else list_all(results, least, progress)
+            listed = not count and output.limit != 0
+            listing = list_all(results, least, progress, output.json) if listed else None
             total = count_all(results, least, progress) if listing is None else len(listing)
     output.print(
         {"count": total, "seconds": watch.seconds},
