@@ -17,6 +17,7 @@ PANEL = _hex(0x161B2B)
 CONTROL = _hex(0x27304A)
 LINE = _hex(0x46527A)
 TEXT = _hex(0xE8ECF7)
+WHITE = _hex(0xFFFFFF)
 MUTED = _hex(0x9AA5C4)
 FAINT = _hex(0x6B7698)
 

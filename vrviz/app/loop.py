@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import math
 import sys
 import time
 import traceback
@@ -17,6 +18,8 @@ from vrviz_engine.errors import InputError
 PAUSE = 1 / 125
 #: Longer frames count as this long, or one hitch would skip a whole animation.
 LONGEST = 0.1
+#: What a closed study held is collected after so many still seconds, or else within so many.
+TIDY_AFTER, TIDY_WITHIN = 1.0, 30.0
 #: Failed frames in a row after which there is no point in going on.
 FAILURES = 30
 
@@ -24,21 +27,23 @@ FAILURES = 30
 def favour_frames() -> None:
     """Make other threads hand the interpreter back within a fraction of a frame."""
     sys.setswitchinterval(0.0003)
-    # The collector holds it too, and need not look at what the imports left behind.
+    # A full collection holds it for several frames, so `run` chooses when.
     gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], 1 << 30)
 
 
 def run(viewer: Viewer, each: Callable[[float], object] | None = None) -> None:
     """Until the window is closed. `each` is called before every frame with its seconds."""
     favour_frames()
     last, failures, title = time.monotonic(), 0, ""
+    study, due, still = 0, math.inf, 0.0
     while not (viewer.quitting or viewer.display.closed):
         now = time.monotonic()
         seconds, last = min(now - last, LONGEST), now
         if each is not None:
             each(seconds)
         try:
-            viewer.frame(seconds)
+            still = still + seconds if not viewer.frame(seconds) and viewer.model.idle else 0
             failures = 0
         except Exception as error:
             # A fault of ours must not end a sitting; the work is in the journal either way.
@@ -47,6 +52,11 @@ def run(viewer: Viewer, each: Callable[[float], object] | None = None) -> None:
             if failures == 1:
                 traceback.print_exc()
             viewer.model.notices.warn(f"Something went wrong ({error!r}). Your work is kept.")
+        if study != (study := id(viewer.model.study)):
+            due = min(due, now + TIDY_WITHIN)
+        if now > due or (still > TIDY_AFTER and due < math.inf):
+            due = math.inf
+            gc.collect()
         if isinstance(viewer.display, Screen) and title != (title := _title(viewer)):
             viewer.display.retitle(title)
         time.sleep(max(PAUSE - (time.monotonic() - now), 0))

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import heapq
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from vrviz.model.targets import LOOSE, Cone
 from vrviz_engine.measures import Measure
@@ -26,7 +25,6 @@ class Cover:
     members: list[Member]
     cones: tuple[Cone, ...]
     boxes: tuple[Box, ...]
-    curve: Curve
     #: The members that added most, to stand in front once nothing is left to decide.
     best: Lane
 
@@ -48,14 +46,16 @@ def cover_of(snapshot: Snapshot) -> Cover:
         members,
         tuple(Cone(m.iteration, m.candidate.box, m.step) for m in members),
         tuple(m.candidate.box for m in members),
-        thin(np.cumsum([m.new for m in members]) / max(snapshot.total, 1)),
         best,
     )
 
 
-def thin(shares: np.ndarray) -> Curve:
+def curve_of(snapshot: Snapshot) -> Curve:
+    steps = snapshot.acceptances
+    return thin(len(steps), lambda i: steps[i].covered / snapshot.total)
+
+
+def thin(count: int, share: Callable[[int], float]) -> Curve:
     """A curve from the share after each concept. It is steep at first, so most points go there."""
-    if not shares.size:
-        return ((0, 0.0),)
-    counts = np.unique((np.linspace(0, 1, CURVE_POINTS) ** 2 * shares.size).round().astype(int))
-    return tuple(zip(counts.tolist(), np.append(0, shares)[counts].tolist(), strict=True))
+    counts = sorted({round((i / CURVE_POINTS) ** 2 * count) for i in range(CURVE_POINTS + 1)})
+    return tuple((n, share(n - 1) if n else 0.0) for n in counts)

@@ -41,6 +41,8 @@ class Shown:
     saved_as: Path | None
     #: Why the journal is behind, while it is.
     failure: str | None
+    #: Whether it is only a glance at a run that is still going on.
+    passing: bool
 
 
 class Keeper:
@@ -80,7 +82,7 @@ class Keeper:
         def watch() -> None:
             nonlocal due
             if (now := time.monotonic()) > due:
-                self._publish(board, session.snapshot(progress))
+                self._publish(board, session.snapshot(progress), passing=True)
                 # Looking must not take most of the run.
                 due = time.monotonic() + max(GLANCE, 3 * (time.monotonic() - now))
 
@@ -138,7 +140,7 @@ class Keeper:
         assert self.shown is not None
         self._publish(self.shown.board, self.shown.snapshot)
 
-    def _publish(self, board: Board, snapshot: Snapshot) -> None:
+    def _publish(self, board: Board, snapshot: Snapshot, passing: bool = False) -> None:
         assert self._journal is not None
         self._sync()
         journal, exploration = self._journal, self._journal.exploration
@@ -152,6 +154,7 @@ class Keeper:
             journal.dirty,
             journal.saved_as,
             journal.failure,
+            passing,
         )
         if self.shown is not None and self.shown.notes == shown.notes:
             shown = replace(shown, notes=self.shown.notes)

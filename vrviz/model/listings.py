@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ class Figure:
         self.largest = float(self.values.max(initial=0))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Listing:
     heading: str
     summary: str
@@ -55,6 +56,10 @@ class Listing:
     row: Callable[[int], Row]
     #: Which rows hold any of some names, given as a mask over each of the data's axes.
     holding: Callable[[Sequence[Mask]], Mask]
+
+    def __post_init__(self) -> None:
+        # The same few rows are drawn again at every move of the pointer.
+        self.row = lru_cache(256)(self.row)
 
     def __len__(self) -> int:
         return self.figures[0].values.size

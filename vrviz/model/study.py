@@ -69,6 +69,12 @@ class Study:
             return None
         return Cell(*(element if len(element) == 2 else (element[a] for a in self.board.plane)))
 
+    @property
+    def size(self) -> int:
+        """How many boxes the cover has; pruning, if it is on, takes a moment to count."""
+        cover, snapshot = self.cover.value, self.snapshot
+        return len(cover.members if cover and cover.snapshot is snapshot else snapshot.acceptances)
+
     def select(self, target: Target | None) -> None:
         self.selected = target
         if target is None or isinstance(target, Cone):
@@ -102,9 +108,12 @@ class Study:
         if snapshot.step != self.snapshot.step:
             self._move_on()
         self.shown, self.snapshot = shown, snapshot
-        self.cover.want(snapshot, lambda _: cover_of(snapshot))
+        if not shown.passing:
+            self.cover.want(snapshot, lambda _: cover_of(snapshot))
         cover = self.cover.value
-        front = cover.best if self.finished and cover and self.cover.fresh else snapshot.lane
+        front = (
+            cover.best if self.finished and cover and cover.snapshot is snapshot else snapshot.lane
+        )
         self.lanes = (front, *snapshot.past)
         self._choose()
 

@@ -18,8 +18,7 @@ def situation(study: Study) -> str:
         if closure is None or isinstance(closure, str):
             return closure or "Propose a concept of your own"
         return f"{board.describe(closure)}: {closure.sizes[0]:,} {board.rows.title}"
-    cover = study.cover.value
-    count = text.counted(len(cover.members) if cover else 0, board.noun)
+    count = text.counted(study.size, board.noun)
     bound = ""
     if (found := snapshot.bound) is not None:
         proved = f"{found.size:,} is the fewest possible"

@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 from vrviz import palette, text
 from vrviz.actions import Action
 from vrviz.control.controller import Controller
+from vrviz.model.cover import curve_of
 from vrviz.model.study import Study
 from vrviz.panels import curves, guidance, theme, widgets
 from vrviz.panels.panel import MARGIN, Panel, sidebar
@@ -37,7 +38,7 @@ class ProcessPanel(Panel):
         proposal = study.proposal, study.closure.value
         floor = study.floor.as_map, study.map.kept.value
         work = model.work.playing, model.work.running, model.waiting, model.source, model.area
-        return study.snapshot, study.cover.value, study.cone, proposal, floor, work
+        return study.snapshot, study.size, study.cone, proposal, floor, work
 
     def draw(self) -> None:
         study = self.controller.study
@@ -115,24 +116,22 @@ class ProcessPanel(Panel):
             imgui.new_line()
 
     def _curve(self, study: Study, height: float) -> None:
-        snapshot, cover = study.snapshot, study.cover.value
+        snapshot = study.snapshot
         corner = imgui.get_cursor_screen_pos()
         if imgui.invisible_button("curve", (CURVE, height)):
             self.controller.perform(Action.COMPARE)
         widgets.explain("Press to compare with other covers.")
         box = Rect(corner.x, corner.y, CURVE, height)
-        own = cover.curve if cover else ()
+        own = curve_of(snapshot)
         # Leave room to the right for as long as there is more to come.
-        reach = max(own[-1][0] if own else 0, 1) * (1 if study.finished else 1.25) + 6 * (
-            not study.finished
-        )
+        reach = max(own[-1][0], 1) * (1 if study.finished else 1.25) + 6 * (not study.finished)
         curves.plot(box, [(own, palette.TEAL)], reach)
         canvas = imgui.get_window_draw_list()
         for i in range(3 * self.model.waiting):
             canvas.add_circle_filled(
                 (box.x + 12 + 9 * i, box.y + 14), 2.5, widgets.packed(palette.GOLD)
             )
-        count = text.counted(len(cover.members) if cover else 0, study.board.noun)
+        count = text.counted(study.size, study.board.noun)
         for words, size, up, colour in (
             (text.percent(snapshot.share), 22, 40, palette.TEXT),
             (count, theme.SMALL, 18, palette.MUTED),

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from vrviz.model.targets import Target
+from vrviz.model.targets import Cone, Target
 from vrviz.scene.head import Array, Ray
-from vrviz.scene.sketch import Sketch
+from vrviz.scene.sketch import Instance, Sketch
 
 #: A cone is met as a stack of this many boxes.
 SLICES = 5
@@ -19,24 +19,26 @@ SNAP = math.radians(1.5)
 
 class Shapes:
     def __init__(self, sketches: Iterable[Sketch]) -> None:
-        self._targets: list[Target] = []
-        lows, highs = [np.zeros((0, 3))], [np.zeros((0, 3))]
+        #: The instance that each target is drawn as.
+        self.solids: dict[Target, Instance] = {}
         for sketch in sketches:
-            cones = {key: row for key, row in sketch.cones.items() if key in sketch.targets}
-            rows = np.array(list(cones.values())).reshape(-1, 12)
-            for level in range(SLICES):
-                # Never thinner than can be hit, even at the tip.
-                radius = np.maximum(rows[:, 4] * (1 - level / SLICES), np.minimum(rows[:, 4], 0.07))
-                bottom, top = (rows[:, 5] * rows[:, 6] * (level + i) / SLICES for i in (0, 1))
-                lows.append(rows[:, :3] + np.stack([-radius, -radius, bottom], 1))
-                highs.append(rows[:, :3] + np.stack([radius, radius, top + 0.02], 1))
-                self._targets += [sketch.targets[key] for key in cones]
-            blocks = {key: row for key, row in sketch.blocks.items() if key in sketch.targets}
-            rows = np.array(list(blocks.values())).reshape(-1, 12)
-            lows.append(rows[:, :3] - rows[:, 4:7] * (0.5, 0.5, 0))
-            highs.append(lows[-1] + rows[:, 4:7])
-            self._targets += [sketch.targets[key] for key in blocks]
-        self._low, self._high = np.concatenate(lows), np.concatenate(highs)
+            shapes = sketch.cones | sketch.blocks
+            self.solids |= {target: shapes[key] for key, target in sketch.targets.items()}
+        targets = list(self.solids)
+        rows = np.array(list(self.solids.values())).reshape(-1, 12)
+        is_cone = np.array([isinstance(target, Cone) for target in targets], np.bool_)
+        cones, bars = rows[is_cone].repeat(SLICES, axis=0), rows[~is_cone]
+        level = np.resize(np.arange(SLICES) / SLICES, len(cones))
+        # Never thinner than can be hit, even at the tip.
+        radius = np.maximum(cones[:, 4] * (1 - level), np.minimum(cones[:, 4], 0.07))
+        height = cones[:, 5] * cones[:, 6]
+        lows = np.stack([-radius, -radius, height * level], 1)
+        highs = np.stack([radius, radius, height * (level + 1 / SLICES) + 0.02], 1)
+        corners = bars[:, :3] - bars[:, 4:7] * (0.5, 0.5, 0)
+        self._low = np.concatenate([cones[:, :3] + lows, corners])
+        self._high = np.concatenate([cones[:, :3] + highs, corners + bars[:, 4:7]])
+        owners = np.append(np.flatnonzero(is_cone).repeat(SLICES), np.flatnonzero(~is_cone))
+        self._targets = [targets[i] for i in owners.tolist()]
 
     def meet(self, ray: Ray) -> tuple[Target, float] | None:
         """The nearest target on the ray, and how far along it is."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,8 @@ SQUARE = 3
 _GAP = 2.5
 _RISE = 2 * SQUARE
 
-#: The grid rows that a label takes, each with its bits.
-_Shape = list[tuple[int, int]]
+#: The share of its width that a label moves outwards, and the most that it then rises.
+_TRIES = (0, 2 * _RISE), (0.22, _RISE), (0, 1000), (0.4, 1000), (-0.4, 1000)
 
 
 class Placed(NamedTuple):
@@ -41,52 +42,39 @@ def place(
     # A head that turns sees past its nominal view, and its labels must be there when it does.
     margin = max(head.size) / 2 if head.turns else 0
     across, down = (side + 2 * margin for side in head.size)
-    taken = [0] * (int(down / SQUARE) + 1)
+    # All of the grid is one integer, row after row, and so is the shape of each label.
+    stride, taken = int(across / SQUARE) + 4, 0
     for x, y, width, height in panels:
-        for row, bits in _upright(Rect(max(x + margin, 0), y + margin, width, height)):
-            if 0 <= row < len(taken):
-                taken[row] |= bits
+        corner = int(max(y + margin, 0) / SQUARE) * stride + int(max(x + margin, 0) / SQUARE)
+        taken |= _upright(_squares(width + _GAP), _squares(height), stride) << corner
     pixels, depths = head.project(np.array([label.anchor for label in labels]))
     spots, ahead = (pixels + margin).tolist(), depths.tolist()
     placed = []
     for i in sorted(range(len(labels)), key=lambda i: labels[i].rank):
         label, (x, y), (width, height) = labels[i], spots[i], sizes[i]
-        rect = _bounds(label, x, y, width, height)
-        inside = 0 <= rect.x <= across - rect.width and 0 <= rect.y <= down - rect.height
-        if ahead[i] < 0.05 or not inside:
+        left, top, wide, tall = _bounds(label, x, y, width, height)
+        if ahead[i] < 0.05 or not (0 <= left <= across - wide and 0 <= top <= down - tall):
             continue
-        # On its anchor or just beside it if it can be; else higher, but still over its leader.
-        outwards = math.copysign(width, x - margin - head.centre[0])
-        tries = (
-            (0, 2 * _RISE),
-            (0.22, _RISE),
-            (0, label.rise),
-            (0.4, label.rise),
-            (-0.4, label.rise),
-        )
-        for share, rise in tries if label.rise else ((0, 0),):
-            aside = share * outwards
-            moved = rect._replace(x=rect.x + aside)
-            shape = _slanted(moved, label.slant, height) if label.slant else _upright(moved)
-            if (risen := _claim(taken, shape, min(rise, int(rect.y)))) is not None:
-                seen = moved._replace(x=moved.x - margin, y=rect.y - margin - risen)
-                placed.append(Placed(i, aside, risen, seen))
-                break
-    return placed
-
-
-def _claim(taken: list[int], shape: _Shape, most: int) -> int | None:
-    """Take the lowest free place for `shape`, and return how many pixels up that is."""
-    for risen in range(0, most + 1, _RISE):
-        up = risen // SQUARE
-        for row, bits in shape:
-            if taken[row - up] & bits:
-                break
+        row = _squares(top)
+        if label.slant:
+            shape = _slanted(_squares(wide), _squares(tall), label.slant, height, stride)
         else:
-            for row, bits in shape:
-                taken[row - up] |= bits
-            return risen
-    return None
+            shape = _upright(_squares(wide + 2 * _GAP), max(_squares(top + tall) - row, 1), stride)
+        outwards = math.copysign(width, x - margin - head.centre[0])
+        for share, rise in _TRIES if label.rise else ((0, 0),):
+            aside = share * outwards
+            column = _squares(min(max(left + aside - _GAP, 0), across - wide))
+            for risen in range(0, min(rise, label.rise, int(top)) + 1, _RISE):
+                room = shape << (row - risen // SQUARE) * stride + column
+                if not taken & room:
+                    break
+            else:
+                continue
+            taken |= room
+            seen = Rect(left + aside - margin, top - margin - risen, wide, tall)
+            placed.append(Placed(i, aside, risen, seen))
+            break
+    return placed
 
 
 def _bounds(label: Label, x: float, y: float, width: float, height: float) -> Rect:
@@ -98,22 +86,18 @@ def _bounds(label: Label, x: float, y: float, width: float, height: float) -> Re
     return Rect(left, y - label.offset[1] - height * (1 - label.align[1]), width, height)
 
 
-def _bits(left: float, right: float) -> int:
-    first = max(int(left / SQUARE + 0.5), 0)
-    return ((1 << max(int(right / SQUARE + 0.5) - first, 1)) - 1) << first
+def _squares(pixels: float) -> int:
+    return int(pixels / SQUARE + 0.5)
 
 
-def _rows(rect: Rect) -> range:
-    return range(int(rect.y / SQUARE + 0.5), int((rect.y + rect.height) / SQUARE + 0.5))
+@lru_cache(1024)
+def _upright(width: int, height: int, stride: int) -> int:
+    return sum(((1 << width) - 1) << row * stride for row in range(height))
 
 
-def _upright(rect: Rect) -> _Shape:
-    bits = _bits(rect.x - _GAP, rect.x + rect.width + _GAP)
-    return [(row, bits) for row in _rows(rect)]
-
-
-def _slanted(rect: Rect, slant: float, height: float) -> _Shape:
-    """A staircase down and to the left from the top right of `rect`."""
-    half, step = height * 0.43 / math.sin(slant), SQUARE / math.tan(slant)
-    top = rect.x + rect.width - height / 2 + rect.y / math.tan(slant) - step / 2
-    return [(row, _bits(top - row * step - half, top - row * step + half)) for row in _rows(rect)]
+@lru_cache(256)
+def _slanted(width: int, height: int, slant: float, text_height: float, stride: int) -> int:
+    """A staircase down and to the left from the top right corner."""
+    tread = _squares(text_height * 0.86 / math.sin(slant))
+    starts = (max(width - tread - round(row / math.tan(slant)), 0) for row in range(height))
+    return sum(((1 << tread) - 1) << row * stride + start for row, start in enumerate(starts))

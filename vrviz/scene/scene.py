@@ -18,13 +18,14 @@ from vrviz.preferences import Preferences
 from vrviz.scene.camera import Extent
 from vrviz.scene.draw.batches import Figures
 from vrviz.scene.draw.floor import FloorSheet, ground
-from vrviz.scene.draw.labels import Labels
+from vrviz.scene.draw.labels import Glyphs, Labels
 from vrviz.scene.head import Array, Head, Ray, Rect
-from vrviz.scene.layout import floor, histograms, lanes, stage, tricluster
+from vrviz.scene.layout import floor, histograms, lanes, marks, stage, tricluster
 from vrviz.scene.layout.stage import FloorPlace
 from vrviz.scene.picking import Shapes
 from vrviz.scene.sketch import Sketch
 from vrviz.scene.tween import Tween
+from vrviz.scene.typeset import AtlasFullError
 
 #: While the head moves, labels are given their room again this often, in seconds.
 RELAY = 0.15
@@ -45,7 +46,6 @@ class Part:
         if stamp == self.stamp:
             return False
         self.stamp, self.sketch = stamp, draw()
-        self.figures.aim(self.sketch)
         return True
 
 
@@ -56,7 +56,12 @@ class Scene:
         self.root, seconds = parent.attach_new_node("scene"), preferences.animation
         self.root.set_shader_input("head", p3d.LMatrix4f())
         self.place = FloorPlace()
-        self.labels = Labels(self.root, preferences.font, seconds)
+        glyphs = Glyphs(preferences.font)
+        self.labels = Labels(self.root, glyphs, seconds, 60)
+        # The name of what is pointed at lies on a card, over the rest.
+        self._tips = Labels(self.root, glyphs, 0, 62)
+        self._lit: Hashable = _NOTHING
+        self._ink = palette.GOLD
         if quality.ground:
             ground(self.root)
         self._sheet = FloorSheet(self.root, seconds)
@@ -84,43 +89,67 @@ class Scene:
             self.root.set_shader_input("head", p3d.LMatrix4f(*rows.ravel().tolist()))
         self._since += seconds
         stale = (head, panels) != self._laid
-        if resketched or (stale and self._since >= RELAY):
-            self._laid, self._since = (head, panels), 0.0
-            self.labels.aim(
-                [label for part in self._parts for label in part.sketch.labels], head, panels
-            )
+        relay = resketched or (stale and self._since >= RELAY)
+        marked = study is not None and self._mark(study, resketched)
+        try:
+            self._label(head, panels, relay, marked)
+        except AtlasFullError:
+            self.labels.clear()
+            self._tips.clear()
+            self._label(head, panels, True, True)
         self._edges.aim({0: (self.place.near, self.place.right)})
-        moving = [self._edges.step(seconds), self.labels.step(seconds)]
+        moving = [self._edges.step(seconds), self.labels.step(seconds), self._tips.step(seconds)]
         moving += [part.figures.step(seconds) for part in self._parts]
         place = FloorPlace(*self._edges.rows[0].tolist())
-        moving.append(self._sheet.update(study, place, _ink(study), seconds))
-        return resketched or stale or any(moving)
+        moving.append(self._sheet.update(study, place, self._ink, seconds))
+        return resketched or marked or stale or any(moving)
 
     def _resketch(self, study: Study) -> bool:
         if study is not self._study:
             self._study = study
             some = islice(study.board.columns.names, 1000)
             self._longest = min(max(map(len, some)), floor.NAME_LENGTH)
-            lanes.forget()
             for part in self._parts:
                 part.stamp = _NOTHING
         place = FloorPlace(right=stage.FLOOR_ASIDE) if study.voxels.value else FloorPlace()
         place = self.place = FloorPlace(stage.FLOOR_BACK) if study.charts.shown else place
-        cones, names, bars, cubes, pointer = self._parts
+        cones, bars, names, cubes, _ = self._parts
+        ink = self._ink = _ink(study)
         solids = cones.update(lanes.stamp(study), lambda: lanes.sketch(study))
         solids |= bars.update(histograms.stamp(study), lambda: histograms.sketch(study))
         if solids:
-            self._shapes = None
-        return (
-            solids
-            | names.update(
-                floor.stamp(study, place), lambda: floor.sketch(study, place, _ink(study))
-            )
-            | cubes.update(tricluster.stamp(study, place), lambda: tricluster.sketch(study, place))
-            | pointer.update(
-                floor.pointer_stamp(study, place), lambda: floor.pointer_sketch(study, place)
-            )
-        )
+            self._shapes, self._lit = None, _NOTHING
+        if named := names.update(
+            floor.stamp(study, place, ink), lambda: floor.sketch(study, place, ink)
+        ):
+            names.figures.aim(names.sketch)
+        if risen := cubes.update(
+            tricluster.stamp(study, place), lambda: tricluster.sketch(study, place)
+        ):
+            cubes.figures.aim(cubes.sketch)
+        return solids or named or risen
+
+    def _mark(self, study: Study, resketched: bool) -> bool:
+        if (lit := marks.lit_stamp(study)) != self._lit:
+            self._lit = lit
+            for part in self._parts[:2]:
+                part.figures.aim(marks.lit(part.sketch, study))
+        pointer = self._parts[-1]
+        if resketched:
+            pointer.stamp = _NOTHING
+        if marked := pointer.update(
+            marks.stamp(study), lambda: marks.sketch(study, self.place, self.shapes.solids)
+        ):
+            pointer.figures.aim(pointer.sketch)
+        return marked
+
+    def _label(self, head: Head, panels: Sequence[Rect], relay: bool, marked: bool) -> None:
+        *parts, pointer = self._parts
+        if relay:
+            self._laid, self._since = (head, panels), 0.0
+            self.labels.aim([label for part in parts for label in part.sketch.labels], head, panels)
+        if relay or marked:
+            self._tips.aim(pointer.sketch.labels, head, ())
 
     @property
     def shapes(self) -> Shapes:
@@ -167,11 +196,11 @@ class Scene:
         return tuple(found)
 
 
-def _ink(study: Study | None) -> Colour:
+def _ink(study: Study) -> Colour:
     """The chosen box lights the floor in the colour of its cone."""
-    if study is not None and study.proposal is not None:
+    if study.proposal is not None:
         return palette.SUGGESTED
-    if study is not None and study.cone is not None and (lane := study.lane_of(study.cone)):
+    if study.cone is not None and (lane := study.lane_of(study.cone)):
         for i, candidate in enumerate(lane.candidates):
             if candidate.box == study.cone.box:
                 colour = lanes.colour_of(study, lane, lanes.Slot(candidate, 0, i, False))

@@ -59,15 +59,12 @@ class Sketch:
         radius: float,
         height: float,
         colour: Colour,
-        glow: float = 0,
         standing: float = 1,
     ) -> None:
-        self.cones[key] = (*base, glow, radius, height, standing, 0, *colour)
+        self.cones[key] = (*base, 0, radius, height, standing, 0, *colour)
 
-    def block(
-        self, key: Hashable, base: Point, size: Point, colour: Colour, glow: float = 0
-    ) -> None:
-        self.blocks[key] = (*base, glow, *size, 0, *colour)
+    def block(self, key: Hashable, base: Point, size: Point, colour: Colour) -> None:
+        self.blocks[key] = (*base, 0, *size, 0, *colour)
 
     def stroke(
         self,

@@ -64,7 +64,7 @@ class Typesetter:
         lengths = [sum(self._run(own.text, own.bold)[1] * own.size for own in row) for row in rows]
         width = max(lengths)
         top = height = sum(row[0].size for row in rows) * LEADING
-        card = (-5, -2, width + 5, height + 2, *palette.faded(palette.SKY, 0.88), -1, -1, -1, -1)
+        card = (-5, -2, width + 5, height + 2, *palette.faded(palette.SKY, 0.95), -1, -1, -1, -1)
         parts = [np.array([card], np.float32)] if backed else []
         for row, length in zip(rows, lengths, strict=True):
             top -= row[0].size * LEADING

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from imgui_bundle import imgui
 
 from vrviz import palette, text
-from vrviz.model.cover import Curve, thin
+from vrviz.model.cover import Curve, curve_of, thin
 from vrviz.panels import curves, theme, widgets
 from vrviz.panels.dialogs.dialog import Dialog, DialogPanel
 from vrviz.scene.head import Rect
@@ -38,7 +38,7 @@ class Compare(Dialog):
 
         def run(progress: Progress) -> None:
             for row in covers(context, shared, progress):
-                self._rows += ((row, thin(row.curve / context.incidences)),)
+                self._rows += ((row, thin(row.size, (row.curve / context.incidences).item)),)
 
         self._job = self.model.jobs.run(run, lambda _: None)
 
@@ -49,8 +49,7 @@ class Compare(Dialog):
         self._job.progress.cancel()
 
     def draw(self) -> None:
-        rows, cover = self._rows, self.controller.study.cover.value
-        own = cover.curve if cover else ((0, 0.0),)
+        rows, own = self._rows, curve_of(self.controller.study.snapshot)
         with widgets.scrolling("covers", -34, LIST), widgets.font(theme.SMALL + 0.5):
             widgets.row(-2, "", figures=[("Concepts", 72), ("Mean bond", 80)])
             widgets.row(-1, "yours", palette.TEAL, figures=[(f"{own[-1][0]:,}", 72), ("", 80)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -16,18 +17,34 @@ from vrviz.scene.head import Head, Rect
 from vrviz.scene.placing import place
 from vrviz.scene.sketch import Label
 from vrviz.scene.tween import Rows, Tween
-from vrviz.scene.typeset import AtlasFullError, Block, Typesetter
+from vrviz.scene.typeset import Block, Typesetter
+
+
+class Glyphs:
+    """The typesetter, with its atlas kept on the GPU."""
+
+    def __init__(self, font: str | None) -> None:
+        self._typesetter, self._uploaded = Typesetter(font), 0
+        self.atlas = gpu.texture()
+        self.atlas.minfilter = p3d.SamplerState.FT_linear_mipmap_linear
+
+    def set(self, labels: Sequence[Label]) -> list[Block]:
+        blocks = [self._typesetter.block(own.lines, own.align[0], own.backed) for own in labels]
+        if self._uploaded != self._typesetter.version:
+            self._uploaded = self._typesetter.version
+            gpu.fill(self.atlas, self._typesetter.atlas)
+        return blocks
 
 
 class Labels:
-    def __init__(self, parent: p3d.NodePath[Any], font: str | None, seconds: float) -> None:
-        self._typesetter = Typesetter(font)
-        self._atlas, self._uploaded = gpu.texture(), 0
-        self._atlas.minfilter = p3d.SamplerState.FT_linear_mipmap_linear
-        self._text = Batch(parent, "glyph", gpu.QUAD, 60, columns=(*COLUMNS, "cell"))
-        self._text.path.set_shader_input("atlas", self._atlas)
+    def __init__(
+        self, parent: p3d.NodePath[Any], glyphs: Glyphs, seconds: float, order: int
+    ) -> None:
+        self._set = glyphs.set
+        self._text = Batch(parent, "glyph", gpu.QUAD, order, columns=(*COLUMNS, "cell"))
+        self._text.path.set_shader_input("atlas", glyphs.atlas)
         self._text.path.set_depth_test(False)
-        self._leaders = Batch(parent, "stroke", gpu.QUAD, 59)
+        self._leaders = Batch(parent, "stroke", gpu.QUAD, order - 1)
         # Each row: anchor, slant, offset twice over, opacity, and the length of its leader.
         self._tween = Tween(10, [8], seconds)
         self._blocks: dict[Hashable, Block] = {}
@@ -38,12 +55,8 @@ class Labels:
         self.shown: list[tuple[Label, Rect]] = []
 
     def aim(self, labels: Sequence[Label], head: Head, panels: Sequence[Rect]) -> None:
-        try:
-            blocks = self._set(labels)
-        except AtlasFullError:
-            self._tween.aim({})
-            self._tween.step(float("inf"))
-            blocks = self._set(labels)
+        """Raises `AtlasFullError`, after which all labels must be cleared and aimed again."""
+        blocks = self._set(labels)
         self._head, self.shown = head, []
         goal: dict[Hashable, tuple[float, ...]] = {}
         for i, aside, risen, rect in place(labels, [block[1:] for block in blocks], head, panels):
@@ -55,7 +68,13 @@ class Labels:
             self.shown.append((label, rect))
         self._tween.aim(goal)
         self._gather()
-        self._draw()
+        # Its glyphs may be new even if nothing moves; otherwise the next step draws them.
+        if not self._tween.moving:
+            self._draw()
+
+    def clear(self) -> None:
+        self._tween.aim({})
+        self.step(math.inf)
 
     def step(self, seconds: float) -> bool:
         count = len(self._tween.keys)
@@ -71,15 +90,6 @@ class Labels:
             if label.target and not label.slant and 0 <= x - left < width and 0 <= y - top < height:
                 return label.target
         return None
-
-    def _set(self, labels: Sequence[Label]) -> list[Block]:
-        blocks = [
-            self._typesetter.block(label.lines, label.align[0], label.backed) for label in labels
-        ]
-        if self._uploaded != self._typesetter.version:
-            self._uploaded = self._typesetter.version
-            gpu.fill(self._atlas, self._typesetter.atlas)
-        return blocks
 
     def _gather(self) -> None:
         self._blocks = {key: self._blocks[key] for key in self._tween.keys}

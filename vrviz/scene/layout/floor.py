@@ -20,7 +20,6 @@ SLANT = math.radians(48)
 #: Names offered to the placer, which shows those that fit.
 COLUMN_NAMES, ROW_NAMES = 52, 16
 NAME_LENGTH = 20
-_WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
 def _lit_columns(study: Study) -> tuple[int, ...]:
@@ -35,10 +34,10 @@ def _lit_columns(study: Study) -> tuple[int, ...]:
     return tuple(box.members(study.board.sides(box)[1])[:COLUMN_NAMES].tolist())
 
 
-def stamp(study: Study, place: FloorPlace) -> Hashable:
-    floor, picture = study.floor, study.floor.picture.value
-    legend = picture and picture.most, study.element, study.proposal
-    return place, floor.window, study.cone, study.selected, legend, study.advice.suggestions.value
+def stamp(study: Study, place: FloorPlace, ink: Colour) -> Hashable:
+    picture = study.floor.picture.value
+    marks = picture and picture.most, study.element, study.advice.suggestions.value
+    return place, study.floor.window, _lit_columns(study), ink, marks
 
 
 def sketch(study: Study, place: FloorPlace, ink: Colour) -> Sketch:
@@ -56,7 +55,7 @@ def sketch(study: Study, place: FloorPlace, ink: Colour) -> Sketch:
         _names(out, study, place, ink)
     _legend(out, study, place)
     if study.element is not None:
-        _outline(out, "element", study, place, study.element, _WHITE)
+        outline(out, "element", study, place, study.element, palette.WHITE)
     _suggestions(out, study, place)
     return out
 
@@ -121,7 +120,7 @@ def _legend(out: Sketch, study: Study, place: FloorPlace) -> None:
     out.labels.append(Label("legend", place.point(-0.1 / place.depth, 1), key, (1, 0), rank=2.9))
 
 
-def _outline(
+def outline(
     out: Sketch, key: str, study: Study, place: FloorPlace, cell: Cell, colour: Colour
 ) -> Point | None:
     """Draw round a cell, never smaller than can be seen. Returns its middle, if it is in view."""
@@ -156,7 +155,7 @@ def _suggestions(out: Sketch, study: Study, place: FloorPlace) -> None:
     out.labels.append(Label("user", place.point(row, 0), user, (1, 0.5), (-8, 0), rank=0.5))
     for rank, item in enumerate(item for item in found.items if item.axis == across):
         key = f"suggested {rank}"
-        if middle := _outline(out, key, study, place, Cell(found.user, item.member), colour):
+        if middle := outline(out, key, study, place, Cell(found.user, item.member), colour):
             lines = (Line(f"{rank + 1}. {text.clip(names[item.member], 18)}?", colour, 12),)
             reason = Cone(LOOSE, item.reason)
             out.labels.append(
@@ -171,24 +170,3 @@ def _suggestions(out: Sketch, study: Study, place: FloorPlace) -> None:
                     backed=True,
                 )
             )
-
-
-def pointer_stamp(study: Study, place: FloorPlace) -> Hashable:
-    cells = [target for target in (study.hovered, study.selected) if isinstance(target, Cell)]
-    return (place, study.floor.window, study.hovered, study.selected) if cells else None
-
-
-def pointer_sketch(study: Study, place: FloorPlace) -> Sketch:
-    """The selected cell, and the name of the one that is pointed at."""
-    out, board = Sketch(), study.board
-    if isinstance(study.selected, Cell):
-        _outline(out, "selected", study, place, study.selected, palette.GOLD)
-    if (cell := study.pointed) and (middle := _outline(out, "pointed", study, place, cell, _WHITE)):
-        crossed = cell.column in board.table.context.row(cell.row)
-        row, column = (
-            text.clip(name, 40)
-            for name in (board.rows.names[cell.row], board.columns.names[cell.column])
-        )
-        lines = (Line(f"{row}  {'has' if crossed else 'lacks'}  {column}", _WHITE, 13, True),)
-        out.labels.append(Label("pointed", middle, lines, offset=(0, 14), rank=0, backed=True))
-    return out

@@ -9,7 +9,6 @@ import numpy as np
 from vrviz import palette, text
 from vrviz.model.charts import Chart, Side
 from vrviz.model.study import Study
-from vrviz.model.targets import Bar
 from vrviz.palette import faded
 from vrviz.scene.layout.floor import SLANT
 from vrviz.scene.layout.scales import Scale
@@ -20,12 +19,10 @@ from vrviz_engine.rules.rule import REST
 TALLEST = 0.42
 #: Room at a block's left for its conclusions, and at its right for its scale.
 _NAMES, _TICKS = 0.85, 0.2
-_WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
 def stamp(study: Study) -> Hashable:
-    bars = tuple(t if isinstance(t, Bar) else None for t in (study.selected, study.hovered))
-    return study.charts.shown, bars
+    return study.charts.shown, id(study.shown.notes)
 
 
 def sketch(study: Study) -> Sketch:
@@ -73,7 +70,6 @@ def _block(
     out.plate(own, middle, half, faded(palette.CONTROL, 0.8), 0.05)
     shares = np.nan_to_num((chart.colours - tints[0]) / ((tints[1] - tints[0]) or np.inf), posinf=1)
     colours = palette.ramp(palette.HEAT, shares if tints[0] < tints[1] else shares + 0.5).tolist()
-    lit = [(x, y) for bar, x, y in chart.bars if bar in (study.selected, study.hovered)]
     side = min(dx * 0.62, 0.2), min(dy * 0.5, 0.2)
     for (bar, x, y), value, colour in zip(chart.bars, chart.heights.tolist(), colours, strict=True):
         base, height = (
@@ -81,50 +77,35 @@ def _block(
             TALLEST * scale.share(value),
         )
         key = own, bar.rule.premise, bar.rule.conclusion
-        out.block(key, base, (*side, max(height, 0.01)), tuple(colour), (x, y) in lit)
+        out.block(key, base, (*side, max(height, 0.01)), tuple(colour))
         out.targets[key] = bar
-        if (x, y) in lit:
-            lines = (Line(text.figure(value), _WHITE, 13, True),)
-            out.labels.append(
-                Label(key, (*base[:2], height), lines, offset=(0, 8), rank=0, backed=True)
-            )
 
     names = board.columns.names
     used = {m for part in (*chart.premises, *chart.conclusions) for m in part if m != REST}
     short = text.shorten((names[m] for m in used), 16)
 
-    def line(members: Side, on: bool) -> tuple[Line]:
-        words = (
-            "all the rest"
-            if members == (REST,)
-            else " + ".join(short[names[m]] for m in members[:2])
-        )
-        words += f" +{len(members) - 2}" * (len(members) > 2)
-        return (Line(text.clip(words, 22), _WHITE if on else palette.MUTED, 11.5, on),)
+    def line(members: Side, arrow: str = "") -> tuple[Line]:
+        words = " + ".join(short[names[m]] for m in members[:2] if m != REST)
+        words = "all the rest" if members == (REST,) else text.clip(words, 22)
+        more = f" +{len(members) - 2}" * (len(members) > 2)
+        return (Line(arrow + words + more, palette.MUTED, 11.5),)
 
     for x, premise in enumerate(chart.premises):
-        on, anchor = any(x == i for i, _ in lit), (left + (x + 0.5) * dx, APRON_NEAR - 0.06, 0)
+        anchor = left + (x + 0.5) * dx, APRON_NEAR - 0.06, 0.0
         out.labels.append(
-            Label((own, "if", premise), anchor, line(premise, on), (1, 0.5), (-3, 0), SLANT, 3 - on)
+            Label((own, "if", premise), anchor, line(premise), (1, 0.5), (-3, 0), SLANT, 3)
         )
     for y, conclusion in enumerate(chart.conclusions):
-        on, row = any(y == j for _, j in lit), far - (y + 0.5) * dy
+        row = far - (y + 0.5) * dy
         out.stroke(
             (own, "row", y),
             (left, row, 2 * LAYER),
             (right, row, 2 * LAYER),
             faded(palette.LINE, 0.8),
         )
-        words = (line(conclusion, on)[0]._replace(text="→ " + line(conclusion, on)[0].text),)
+        anchor, words = (left - 0.08, row, 0.0), line(conclusion, "→ ")
         out.labels.append(
-            Label(
-                (own, "then", conclusion),
-                (left - 0.05, row, 0),
-                words,
-                (1, 0.5),
-                (-3, 0),
-                rank=2.8 - on,
-            )
+            Label((own, "then", conclusion), anchor, words, (1, 0.5), (-4, 0), rank=2.8)
         )
     for i, tick in enumerate(scale.ticks if chart.bars else ()):
         z = TALLEST * scale.share(tick)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from functools import lru_cache
 from typing import NamedTuple
 
 from vrviz import palette, text
-from vrviz.model.board import Board
 from vrviz.model.study import Study
 from vrviz.model.targets import LOOSE, Cone
 from vrviz.palette import Colour, blend, faded
@@ -15,7 +13,9 @@ from vrviz.scene.layout.captions import Caption, captions
 from vrviz.scene.layout.scales import Scale
 from vrviz.scene.layout.stage import LANE_HALF, LAYER, TALLEST
 from vrviz.scene.sketch import Label, Line, Point, Sketch
-from vrviz_engine.session.boxes import Box, Candidate
+from vrviz_engine.measures import Measure
+from vrviz_engine.session.boxes import Candidate
+from vrviz_engine.session.session import CANDIDATES
 from vrviz_engine.session.snapshot import Lane
 
 #: The most rejected cones that a lane keeps standing.
@@ -23,7 +23,6 @@ REJECTED = 4
 PAST_NEAR, PAST_GAP = 3.6, 0.68
 PAST_LOW, PAST_RISE = 0.95, 0.04
 PAST_HALF, PAST_TALLEST = 2.4, 0.33
-_WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
 class Slot(NamedTuple):
@@ -62,19 +61,19 @@ def colour_of(study: Study, lane: Lane, slot: Slot) -> Colour:
 
 
 def stamp(study: Study) -> Hashable:
-    hovered = study.hovered if isinstance(study.hovered, Cone) else None
-    marks = study.holders.value, study.charts.concepts, id(study.shown.notes)
-    return study.snapshot, study.lanes[0].iteration, study.cone, hovered, marks
+    return study.snapshot, study.lanes[0].iteration, id(study.shown.notes)
 
 
 def sketch(study: Study) -> Sketch:
     out = Sketch()
     board, (front, *past) = study.board, study.lanes
+    heights: dict[Measure, list[float]] = {}
+    for lane in past:
+        heights.setdefault(board.measure(lane)[1], []).extend(c.pertinence for c in lane.candidates)
+    scales = {measure: Scale.of(measure, own) for measure, own in heights.items()}
     # Far to near, so that each cone's smoothed edge blends with what is behind it.
     for depth, lane in reversed(list(enumerate(past))):
-        alike = (other for other in past if other.measure is lane.measure)
-        heights = (c.pertinence for other in alike for c in other.candidates)
-        _past(out, study, lane, depth, Scale.of(board.measure(lane)[1], heights))
+        _past(out, study, lane, depth, scales[board.measure(lane)[1]])
     _front(out, study, front)
     return out
 
@@ -87,7 +86,6 @@ def _cones(
     reach = max((abs(slot.place) for slot in standing), default=0)
     gap = half / (max(reach, 4) + 0.5)
     widest = max((slot.candidate.box.sizes[0] for slot in standing), default=1)
-    lit = study.holders.value or ()
     found = []
     for slot in standing:
         box = slot.candidate.box
@@ -95,18 +93,9 @@ def _cones(
         base = middle[0] + slot.place * gap, middle[1], middle[2]
         radius = gap * 0.44 * max((box.sizes[0] / widest) ** 0.5, 0.2)
         height = tallest * max(scale.share(slot.candidate.pertinence), 0.02)
-        colour, chosen = colour_of(study, lane, slot), cone == study.cone
-        glow = max(0.9 * (cone == study.hovered), 0.45 * chosen, 1.0 * (box in lit))
-        if study.holders.value is not None and box not in lit:
-            colour = blend(colour, palette.SKY, 0.4)
-        out.cone(key, base, radius, height, colour, glow, 0.45 if slot.rejected else 1)
+        colour = colour_of(study, lane, slot)
+        out.cone(key, base, radius, height, colour, 0.45 if slot.rejected else 1)
         out.targets[key] = cone
-        if chosen:
-            foot = base[0], base[1], base[2] + 2 * LAYER
-            out.ring("chosen", foot, gap * 0.58, _WHITE, gap * 0.035)
-            out.plate(
-                "glow", foot, (gap * 0.6, gap * 0.6), faded(colour, 0.3), gap * 0.6, 0, 0.3 * gap
-            )
         if slot.rejected:
             # Cut down and crossed out, for those who cannot go by its colour.
             arm, z = min(gap * 0.2, tallest * 0.2), base[2] + height * 0.45 + gap * 0.3
@@ -121,16 +110,6 @@ def _cones(
     return found
 
 
-@lru_cache(32)
-def _captions(board: Board, boxes: tuple[Box, ...], lines: int, width: int) -> list[Caption]:
-    return captions(board, boxes, lines, width)
-
-
-def forget() -> None:
-    """Let go of a board that is no longer shown."""
-    _captions.cache_clear()
-
-
 def _front(out: Sketch, study: Study, lane: Lane) -> None:
     board = study.board
     title, measure = board.measure(lane)
@@ -140,11 +119,11 @@ def _front(out: Sketch, study: Study, lane: Lane) -> None:
     everyone = (*lane.candidates, *lane.rejected[-REJECTED:])
     scale = Scale.of(measure, [*(c.pertinence for c in everyone), threshold or 0])
     out.plate("lane", (0, 0, LAYER), (LANE_HALF + 0.08, 0.40), faded(palette.CONTROL, 0.55), 0.1)
-    texts = _captions(board, tuple(c.box for c in everyone), 2, 18 if board.of_concepts else 14)
+    texts = captions(board, [c.box for c in everyone], 2, 18 if board.of_concepts else 14)
     for slot, cone, tip in _cones(out, study, lane, scale, (0, 0, 0), LANE_HALF, TALLEST):
-        first, chosen = slot.rank == 0, cone in (study.cone, study.hovered)
+        first = slot.rank == 0
         colour = colour_of(study, lane, slot)
-        ink = (_WHITE if chosen else palette.TEXT) if colour == palette.RIVAL else colour
+        ink = palette.TEXT if colour == palette.RIVAL else colour
         size, caption = 14 if first else 12, texts[slot.rank]
         if name := study.note(cone.box).name:
             lines = [Line(text.clip(name, 22), ink, size, True)]
@@ -152,7 +131,7 @@ def _front(out: Sketch, study: Study, lane: Lane) -> None:
             lines = _lines(caption, Line("", ink, size, first))
         score = measure.text(slot.candidate.pertinence) if slot.candidate.scored else "alone"
         lines.append(Line(score, ink if first else palette.MUTED, size - 1, first))
-        rank = 1 + slot.rank / 1000 if slot.rank < 13 or chosen else 6
+        rank = 1 + slot.rank / 1000 if slot.rank < CANDIDATES else 6
         label = Label(cone, tip, tuple(lines), offset=(0, 5), rank=rank, rise=132, target=cone)
         out.labels.append(label)
     if everyone:

@@ -1,0 +1,58 @@
+"""Place labels all round a head that turns, so that none overlaps wherever it looks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vrviz.scene.head import Array, Head, Rect
+from vrviz.scene.placing import Placed, place
+from vrviz.scene.sketch import Label
+
+#: The chart's half height, which reaches 80° up and down, and its margin at each side.
+_POLE, _MARGIN = 2.44, 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class _Chart(Head):
+    """Mercator's, because it keeps level text level and in shape, and only makes it larger."""
+
+    spots: Array | None = None
+
+    def project(self, points: Array) -> tuple[Array, Array]:
+        return np.asarray(self.spots), np.ones(len(points))
+
+
+def place_all_round(
+    labels: Sequence[Label], sizes: Sequence[tuple[float, float]], head: Head
+) -> list[Placed]:
+    if not labels:
+        return []
+    anchors = np.array([label.anchor for label in labels])
+    x, y, z = (anchors - head.pose.position).T
+    bearings, slopes = np.arctan2(x, y), z / np.maximum(np.hypot(x, y), 1e-6)
+    # The chart is cut open where labels are farthest apart.
+    ordered = np.sort(bearings)
+    first = ordered[np.diff(ordered, prepend=ordered[-1] - math.tau).argmax()]
+    across, down = (bearings - first) % math.tau + _MARGIN, _POLE - np.arcsinh(slopes)
+    spots, stretches = np.stack([across, down], axis=1) * head.focal, np.hypot(1, slopes).tolist()
+    size = (math.tau + 2 * _MARGIN) * head.focal, 2 * _POLE * head.focal
+    placed = place(
+        [
+            label._replace(offset=(label.offset[0] * by, label.offset[1] * by))
+            for label, by in zip(labels, stretches, strict=True)
+        ],
+        [(width * by, height * by) for (width, height), by in zip(sizes, stretches, strict=True)],
+        _Chart(head.pose, size, head.focal, (0, 0), spots=spots),
+        (),
+    )
+    charted, ahead = spots.tolist(), head.project(anchors)[0].tolist()
+    found = []
+    for i, aside, risen, rect in placed:
+        by, (left, top), (at_x, at_y) = stretches[i], charted[i], ahead[i]
+        seen = at_x + (rect.x - left) / by, at_y + (rect.y - top) / by, *sizes[i]
+        found.append(Placed(i, aside / by, round(risen / by), Rect(*seen)))
+    return found
