@@ -45,11 +45,16 @@ def read(paths: list[Path], model: type[Model]) -> Model:
     merged: Any = {}
     for path in paths:
         merged = _overlay(merged, _parse(path))
-        try:
-            result = msgspec.convert(merged, model)
-        except msgspec.ValidationError as error:
-            raise InputError(f"{path}: {_in_words(str(error))}") from None
+        result = convert(merged, model, path)
     return result
+
+
+def convert(content: Any, model: type[Model], where: object) -> Model:
+    """Check parsed YAML against `model`. An error begins with `where`."""
+    try:
+        return msgspec.convert(content, model)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{where}: {_in_words(str(error))}") from None
 
 
 def _parse(path: Path) -> Any:

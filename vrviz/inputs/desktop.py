@@ -121,7 +121,8 @@ class Desktop:
         if chord in self._axes and not again:
             self._moving[name] = self._axes[chord]
             return [self._motion()]
-        return []
+        # The viewer ignores an unbound key, but to an exhibit it is a visitor or the operator.
+        return [] if again else [Typed(KEYBOARD, key=chord)]
 
     def _release(self, name: str) -> list[Event]:
         was_down = name in self._down

@@ -53,7 +53,7 @@ class GaugePanel(Panel):
             for source in sorted(sources):
                 corner = imgui.get_cursor_screen_pos()
                 imgui.dummy((SIDE, SIDE + 18))
-                _dial(
+                dial(
                     corner.x + SIDE / 2,
                     corner.y + SIDE / 2,
                     self.hands.get(source),
@@ -62,7 +62,7 @@ class GaugePanel(Panel):
                 imgui.same_line()
 
 
-def _dial(x: float, y: float, hand: Hand | None, hold: Hold | None) -> None:
+def dial(x: float, y: float, hand: Hand | None, hold: Hold | None) -> None:
     canvas, radius = imgui.get_window_draw_list(), SIDE / 2 - 4
     canvas.add_circle((x, y), radius, packed(palette.CONTROL), 48, 6)
     if hold is not None:
