@@ -1,0 +1,1 @@
+"""The panels that take the place of the viewer's own."""

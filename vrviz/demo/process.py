@@ -1,0 +1,109 @@
+"""The viewer that a supervisor starts: `python -m vrviz.demo.process ORDERS`."""
+
+from __future__ import annotations
+
+import faulthandler
+import logging
+import os
+import signal
+import sys
+from pathlib import Path
+
+import msgspec
+
+from vrviz.cli import BAD_INPUT
+from vrviz.demo import playlist
+from vrviz.demo.supervisor import Start
+from vrviz_engine.errors import InputError, VrvizError
+
+#: Panels and labels are scaled up until the desk is the smallest that they fit on.
+LARGEST: dict[str, object] = {"scale": 8}
+WINDOW: dict[str, object] = {"size": (1280, 720)}
+
+
+class Orders(msgspec.Struct, frozen=True):
+    playlist: str
+    windowed: bool
+    #: Whether it may run unseen where there is no screen, as a run of fixed length may.
+    trial: bool
+    log: str
+    start: Start
+
+    def command(self) -> list[str]:
+        # -P: a folder named vrviz where the exhibit is started must not be taken for the program.
+        return [sys.executable, "-P", "-m", __name__, msgspec.json.encode(self).decode()]
+
+
+def serve(orders: Orders) -> int:
+    """Status 0 means that somebody with the right to has ended the exhibit."""
+    import panda3d.core as p3d
+
+    from vrviz.cli.startup import hasten
+    from vrviz.displays.graphics import Graphics
+    from vrviz.displays.opening import open_display
+
+    graphics = Graphics()
+    if not graphics.has_screen:
+        if not orders.trial:
+            raise InputError("there is no screen to open on. Run it in a desktop, or use --record.")
+        logging.warning("there is no screen, so the exhibit runs unseen")
+    whole = graphics.has_screen and not orders.windowed
+    look = {"fullscreen": whole} | (LARGEST if whole else WINDOW)
+    chosen = playlist.load(Path(orders.playlist), look)
+    for fault in chosen.faults:
+        logging.warning("skipped %s", fault)
+    display = open_display(graphics, chosen.preferences, graphics.has_screen)
+    display.render(True)
+    if whole and isinstance(display.output, p3d.GraphicsWindow):
+        display.output.set_close_request_event("refused")  # Alt+F4 then only asks.
+
+    hasten()
+    from vrviz.app import loop
+    from vrviz.app.viewer import Viewer
+    from vrviz.demo.exhibit import Exhibit
+    from vrviz.demo.heart import Heart
+    from vrviz.demo.panels.operator import History
+    from vrviz.inputs.devices import Devices
+    from vrviz.inputs.sound import Sounds
+
+    inputs = [*display.inputs, Devices(remember=False), Sounds(chosen.preferences.volume)]
+    viewer = Viewer(display, chosen.preferences, inputs, durable=False)
+    signalled = []
+
+    def stop(number: int, _: object) -> None:
+        signalled.append(number)
+        viewer.quitting = True
+
+    def each(seconds: float) -> None:
+        heart.frame()
+        exhibit.step(seconds)
+
+    try:
+        signal.signal(signal.SIGTERM, stop)
+        seconds, restarts, shunned = orders.start
+        exhibit = Exhibit(viewer, chosen, History(seconds, restarts, orders.log), shunned)
+        heart = Heart(viewer.model, exhibit.library, _send)
+        heart.start()
+        loop.run(viewer, each)
+    finally:
+        viewer.close()
+    return 0 if not signalled and (viewer.quitting or orders.windowed) else 1
+
+
+def _send(line: str) -> None:
+    os.write(sys.stdout.fileno(), line.encode())
+
+
+def main() -> int:
+    faulthandler.enable()
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    logging.getLogger("vrviz").setLevel(logging.INFO)
+    try:
+        return serve(msgspec.json.decode(sys.argv[1], type=Orders))
+    except VrvizError as error:
+        logging.error("vrviz: %s", error)
+        return BAD_INPUT
+
+
+if __name__ == "__main__":
+    sys.exit(main())

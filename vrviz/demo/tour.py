@@ -1,0 +1,107 @@
+"""The attract loop: one entry after another, for ever. It needs the model, and no graphics."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable
+
+from vrviz.demo import moves
+from vrviz.demo.library import Library, Piece
+from vrviz.demo.moves import Move
+from vrviz.demo.playlist import Item
+from vrviz.demo.shots import Shots, Waits
+from vrviz.demo.wording import Caption, Wording
+from vrviz.inputs.events import Cue
+from vrviz.model.model import PATIENCE, Model
+from vrviz_engine.errors import VrvizError
+
+_log = logging.getLogger(__name__)
+
+
+class Tour:
+    def __init__(self, model: Model, library: Library, cue: Callable[[Cue], None]) -> None:
+        self._model, self._library, self._cue = model, library, cue
+        self._seconds = library.playlist.options.shot_seconds
+        self._wording = Wording(library.playlist.options.captions)
+        self.caption = self._wording.caption("waiting")
+        self.move = moves.SETTLING
+        #: The entry that the caption is about.
+        self.piece: Piece | None = None
+        #: Entries that have been played to their end or skipped, and those begun.
+        self.ended = self._begun = 0
+        self._opened: Piece | None = None
+        self._waits = self._play()
+        self._left = self._moved = self._stalled = 0.0
+        self._length = 1.0
+
+    @property
+    def share(self) -> float:
+        """How much of the move has been made."""
+        return min(self._moved / self._length, 1.0)
+
+    @property
+    def rounds(self) -> int:
+        return self.ended // max(len(self._library.tour), 1)
+
+    def restart(self) -> None:
+        """Go on from the start of the next entry."""
+        self._waits, self._left, self._stalled = self._play(), 0.0, 0.0
+        self.caption, self.piece = Caption("", (), ()), None
+
+    def update(self, seconds: float) -> None:
+        """Call between two updates of the model."""
+        self._moved += seconds
+        self._left -= seconds
+        if self._left > 0:
+            return
+        if self._model.idle:
+            self._stalled, self._left = 0.0, next(self._waits) * self._seconds
+            return
+        self._stalled += seconds
+        # Rather than leave the last words under a picture that they no longer describe.
+        if self._stalled > 6 * PATIENCE and self._opened is None:
+            self.caption, self.piece = self._wording.caption("waiting"), None
+
+    def _play(self) -> Waits:
+        items, failed = self._library.tour, 0
+        while True:
+            if items:
+                item = items[self._begun % len(items)]
+                self._begun += 1
+                yield from self._entry(item)
+                self.ended += 1
+                failed = failed + 1 if item in self._library.faults else 0
+            if failed >= len(items):
+                self.caption, self.piece, failed = self._wording.caption("closed"), None, 0
+                yield 2
+            yield 0
+
+    def _entry(self, item: Item) -> Waits:
+        def opened(piece: Piece | None) -> None:
+            self._opened = piece
+
+        self._opened = None
+        self._library.open(item, opened)
+        yield 0
+        if self._opened is None:
+            return
+        caption = self.caption
+        try:
+            yield from Shots(self._model, self._opened, self._show, self._cue).all()
+        except VrvizError as fault:
+            self._library.blame(item, str(fault))
+        except Exception as error:
+            if item not in self._library.faults:
+                _log.exception("%s failed", item)
+            self._library.blame(item, repr(error))
+        else:
+            if self.caption is caption:
+                self._library.blame(item, "none of its shots found anything to show.")
+            else:
+                self._library.faults.pop(item, None)
+
+    def _show(self, caption: Caption, move: Move, length: float) -> None:
+        if move is not self.move or caption.name != self.caption.name:
+            self._moved = 0.0
+        self.caption, self.move, self.piece = caption, move, self._opened
+        self._length = length * self._seconds
