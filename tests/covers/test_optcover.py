@@ -35,8 +35,8 @@ def test_the_papers_eight_concepts_come_in_order():
     ]
 
 
-def follow(truth, rng, measure, order, threshold=None, **sizes):
-    """Decide at random to the end, holding every lane to the oracle's."""
+def follow(truth, rng, measure, order, threshold=None, most=math.inf, **sizes):
+    """Decide at random for `most` iterations or to the end, holding every lane to the oracle's."""
     session = begin(truth, measure=measure, order=order, threshold=threshold, **sizes)
     if threshold is None:
         threshold = truth.auto_threshold(measure)
@@ -59,6 +59,8 @@ def follow(truth, rng, measure, order, threshold=None, **sizes):
         assert snapshot.skipped == skipped
         if couple is None:
             break
+        if lane.iteration > most:
+            return
         box, luck = rng.choice(lane.candidates[:3]).box, rng.random()
         if luck < 0.2:
             snapshot = session.apply(commands.Reject(box))
@@ -85,6 +87,11 @@ def test_every_lane_holds_the_best_candidates_in_order(measure, order):
 @pytest.mark.parametrize("measure", Measure)
 def test_bounds_cut_off_nothing_among_hundreds_of_candidates(measure):
     follow(dense_table(measure.code, 24, 11, 0.75), random.Random(0), measure, "support")
+
+
+@pytest.mark.parametrize("measure", Measure)
+def test_a_row_with_a_crowd_of_distinct_attributes(measure):
+    follow(dense_table(measure.code, 9, 170, 0.6), random.Random(0), measure, "rows", most=12)
 
 
 def test_a_mean_that_one_attribute_lowers_may_rise_again_with_others():

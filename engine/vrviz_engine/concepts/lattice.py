@@ -24,10 +24,8 @@ from vrviz_engine.progress import Progress
 #: Concepts to count, and to list, before giving up. A listed one takes some 100 bytes.
 COUNT_LIMIT = 1_000_000_000
 LIST_LIMIT = 10_000_000
-#: Rows are packed into bits once they hold this many crosses a word.
-_CROSSES_PER_WORD = 3
 #: Bits are packed again once an extent has no more objects a word than this.
-_THIN = 8
+_THIN = 2
 _SHARES = 64
 _LOW = (1 << 32) - 1
 
@@ -268,7 +266,7 @@ def _walk(table: Table, roots: int, job: _Job) -> Indices:
         words = (size + 63) >> 6
         if closed_before != earlier or not free:
             pass
-        elif (excluded + free) * words * _CROSSES_PER_WORD <= crosses:
+        elif (excluded + free) * words <= crosses:
             before, after = 0, excluded
             for i in range(found):
                 m, count = met[i], np.int64(counts[met[i]])

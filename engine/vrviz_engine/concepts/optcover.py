@@ -8,10 +8,10 @@ from functools import cmp_to_key
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, Words, kernel
+from vrviz_engine.bits import ONE, Flags, Words, kernel
 from vrviz_engine.concepts.concept import Concept, measure_set
 from vrviz_engine.concepts.search import compare, search
-from vrviz_engine.concepts.table import Table, footprint
+from vrviz_engine.concepts.table import Table, first_equal, footprint
 from vrviz_engine.context import Indices
 from vrviz_engine.measures import Measure
 from vrviz_engine.progress import Progress
@@ -25,6 +25,7 @@ BUDGET = 100_000
 RIVALS_BUDGET = 30_000
 #: The same while there is no candidate at all, for giving up then leaves the couple out.
 LAST_BUDGET = 2_000_000
+_NONE_HOPELESS = np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.uint8)
 
 
 class OptCover:
@@ -49,6 +50,10 @@ class OptCover:
             np.full(table.slots.size, -1, np.int32),
             np.zeros(table.bits.shape[1], np.uint64),
         )
+        # A couple without a candidate speaks for those of equal rows and columns, of which
+        # there may be thousands. Kept from the first such couple on, while `_rejected` stays so.
+        self._hopeless = _NONE_HOPELESS
+        self._rejected: frozenset[Box] = frozenset()
 
     def offer(
         self,
@@ -58,9 +63,13 @@ class OptCover:
         skipped: frozenset[Element],
         progress: Progress,
     ) -> Offer | None:
+        if rejected is not self._rejected:
+            if not rejected >= self._rejected:
+                self._hopeless = _NONE_HOPELESS
+            self._rejected = rejected
         while True:
             cursor, g, m = _next_couple(
-                self._table, self._uncovered, self._order, cursor, *self._least
+                self._table, self._uncovered, self._order, cursor, *self._least, self._hopeless
             )
             if g < 0:
                 return None
@@ -72,7 +81,19 @@ class OptCover:
                     found += [rival for rival in rivals if rival.box != found[0].box][: count - 1]
                 if found:
                     return Offer((g, m), cursor, tuple(found), proved)
+                self._give_up(g, m)
             cursor += 1
+
+    def _give_up(self, g: int, m: int) -> None:
+        table = self._table
+        if self._hopeless is _NONE_HOPELESS:
+            self._hopeless = (
+                first_equal(table.starts, table.items),
+                first_equal(table.column_starts, table.holders),
+                np.zeros(table.items.size, np.uint8),
+            )
+        rows, columns, flags = self._hopeless
+        flags[table.couple(rows[g], columns[m])] = 1
 
     def _best(
         self,
@@ -140,12 +161,14 @@ def _next_couple(
     cursor: int,
     min_objects: int,
     min_attributes: int,
+    given_up: tuple[Indices, Indices, Flags],
 ) -> tuple[int, int, int]:
-    """The first uncovered couple from `cursor` on whose row and column are large enough.
+    """The first uncovered couple from `cursor` on that may have a candidate.
 
     Returns its place in `order`, its object and its attribute; the last two are -1 at the end.
     """
     starts, items, column_starts, _, _, _, _, addresses = table
+    first_rows, first_columns, hopeless = given_up
     for place in range(cursor, order.size):
         p = order[place]
         if uncovered[addresses[p] >> 6] >> np.uint64(addresses[p] & 63) & ONE:
@@ -154,6 +177,13 @@ def _next_couple(
                 middle = (g + after) >> 1
                 g, after = (middle, after) if starts[middle] <= p else (g, middle)
             tall = column_starts[m + 1] - column_starts[m] >= min_objects
-            if tall and starts[g + 1] - starts[g] >= min_attributes:
-                return place, g, m
+            if not tall or starts[g + 1] - starts[g] < min_attributes:
+                continue
+            if hopeless.size:
+                twin = starts[first_rows[g]] + p - starts[g]
+                while items[twin] != first_columns[m]:
+                    twin -= 1
+                if hopeless[twin]:
+                    continue
+            return place, g, m
     return order.size, -1, -1

@@ -25,6 +25,8 @@ TOLERANCE = 1e-9
 #: Entries in the search stack. Only rows of many thousand attributes can fill it.
 _STACK = 1 << 25
 _LOW = (1 << 32) - 1
+#: With more children than this, it pays to find the equal ones all at once.
+_CROWD = 64
 #: What `_gather` says of the attributes that one stands for: their objects within m', how many
 #: they are, how many some object lacks, the least and most support of those, and a floor for any
 #: union with them and m. Then, of each attribute: its uncovered couples, and its next equal or -1.
@@ -154,6 +156,13 @@ def _localise(
 
 
 @subkernel
+def _mix(code: int, word: np.uint64) -> int:
+    """A 31-bit hash of the words so far."""
+    mixed = (word ^ word >> np.uint64(29) ^ np.uint64(code)) * np.uint64(0x9E3779B97F4A7C15)
+    return int(np.int64(mixed >> np.uint64(33)))
+
+
+@subkernel
 def _gather(
     table: Table, row: Indices, own_support: int, crosses: Words, fresh: Words
 ) -> tuple[Offsets, Floats]:
@@ -166,8 +175,8 @@ def _gather(
         for w in range(length):
             both += popcount(crosses[j, w])
             facts[j, _OPEN] += popcount(fresh[j, w])
-            code += int(np.int64(crosses[j, w] ^ crosses[j, w] >> np.uint64(31)))
-        place = ((code * 0x2545F4914F6CDD1D >> 33) & 0x7FFFFFFF) * firsts.size >> 31
+            code = _mix(code, crosses[j, w])
+        place = code * firsts.size >> 31
         while firsts[place]:
             first, w = firsts[place] - 1, 0
             while w < length and crosses[first, w] == crosses[j, w]:
@@ -268,6 +277,25 @@ def _sort(keys: Offsets, level: int, low: int, high: int) -> None:
         gap //= 3
 
 
+@subkernel
+def _drop_twins(
+    crosses: Words, extents: Words, keys: Offsets, bounds: Floats, level: int, low: int, high: int
+) -> None:
+    """Bar most children whose extent an earlier one has; each would be found to repeat."""
+    length, latest = crosses.shape[1], np.zeros(4 * high, np.int64)
+    for i in range(high):
+        j, code = keys[level, i] & _LOW, 0
+        for w in range(length):
+            code = _mix(code, extents[level, w] & crosses[j, w])
+        place = code * latest.size >> 31
+        other, w = keys[level, latest[place]] & _LOW, 0
+        while w < length and extents[level, w] & (crosses[j, w] ^ crosses[other, w]) == ZERO:
+            w += 1
+        if w == length and i > latest[place] and i >= low:
+            bounds[level, i] = -np.inf
+        latest[place] = i
+
+
 @kernel
 def search(
     table: Table,
@@ -347,7 +375,8 @@ def search(
                 continue
         if visited >= (budget[0] if found == wanted else budget[1]) or stop[0]:
             return intents, figures, found, False
-        visited += 1
+        # A visit takes time in proportion to its attributes: where those are many it counts more.
+        visited += 1 + (end >> 7)
 
         child = level + 1
         for w in range(length):
@@ -456,6 +485,8 @@ def search(
                     max(union, facts[j, _UNION]),
                     min(new, count * open_columns) + min(later_new, count * later_columns),
                 )
+        if free - pick > _CROWD:
+            _drop_twins(crosses, extents, keys, bounds, child, pick, free)
         marks[child, 0], marks[child, 1], marks[child, 2] = pick, free, taken
         marks[child, 3], level = union, child
     return intents, figures, found, proved

@@ -28,6 +28,8 @@ from vrviz_engine.settings import Settings
 
 #: How often the rest is searched again after concepts that are not allowed were replaced.
 _REPAIRS = 2
+#: Attributes that are tried, one at a time, to turn a barred concept into one that is allowed.
+_TRIES = 32
 
 
 class Search:
@@ -157,14 +159,18 @@ class Search:
         return self._close(labels[leaders], objects, attributes)
 
     def _close(self, labels: NDArray[np.int64], objects: Indices, attributes: Indices) -> list[Box]:
-        """A concept for each clique: its tallest, or if that is barred, its widest."""
+        """A concept for each clique."""
         order = np.argsort(labels, kind="stable")
         groups = np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if order.size else []
-        concepts: list[Box] = []
-        for group in groups:
-            concept = Concept.closing(self._table, np.unique(attributes[group]))
-            if not self._allows(concept):
-                widest = intent_of(self._table, np.unique(objects[group]))
-                concept = Concept.closing(self._table, widest)
-            concepts.append(concept)
-        return list(dict.fromkeys(concepts))
+        return list(dict.fromkeys(self._around(objects[g], attributes[g]) for g in groups))
+
+    def _around(self, objects: Indices, attributes: Indices) -> Box:
+        """A concept that holds a rectangle: the tallest, unless only another is allowed."""
+        table = self._table
+        tallest = Concept.closing(table, np.unique(attributes))
+        if self._allows(tallest):
+            return tallest
+        widest = intent_of(table, np.unique(objects))
+        further = np.setdiff1d(widest, tallest.intent)[:_TRIES]
+        intents = [*(np.append(tallest.intent, m) for m in further), widest]
+        return next(filter(self._allows, (Concept.closing(table, b) for b in intents)), tallest)
