@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from vrviz.model.advice import Advice
@@ -42,6 +43,8 @@ class Study:
         self.proposal: tuple[int, ...] | None = None
         #: The front lane, then the past ones, nearest first.
         self.lanes: tuple[Lane, ...] = ()
+        #: Whether the cones are put away, while an exhibit talks of something else.
+        self.bare = False
         #: The cone that decisions act on: the last one selected, else the recommended one.
         self.cone: Cone | None = None
         #: That cone, if it was selected.
@@ -115,6 +118,8 @@ class Study:
             cover.best if self.finished and cover and cover.snapshot is snapshot else snapshot.lane
         )
         self.lanes = (front, *snapshot.past)
+        if self.bare:
+            self.lanes = (replace(front, candidates=(), rejected=()),)
         self._choose()
 
         self.map.update(snapshot.settings, self.floor.as_map or self.advice.user is not None)

@@ -61,7 +61,7 @@ def colour_of(study: Study, lane: Lane, slot: Slot) -> Colour:
 
 
 def stamp(study: Study) -> Hashable:
-    return study.snapshot, study.lanes[0].iteration, id(study.shown.notes)
+    return study.snapshot, study.lanes[0].iteration, study.bare, id(study.shown.notes)
 
 
 def sketch(study: Study) -> Sketch:
