@@ -37,6 +37,12 @@ def short(name: str) -> str:
     return name.partition("/")[2].partition(".")[0]
 
 
+def prepare() -> None:
+    """Load the kernels, and keep the libraries' objects out of the collector's rounds."""
+    warm_up()
+    gc.freeze()
+
+
 def cover(context: Context, settings: Settings) -> Session:
     session = Session(ConceptGround(context), settings)
     session.execute(commands.RunToEnd())
@@ -55,7 +61,7 @@ def iterations(session: Session, most: int) -> list[float]:
 
 def retail() -> tuple[float, float]:
     """In a process of its own, so that the memory is retail's."""
-    warm_up()
+    prepare()
     seconds, _ = timed(lambda: cover(table(RETAIL), Settings()).snapshot().members(), 2)
     return seconds, peak_megabytes()
 
@@ -66,7 +72,7 @@ def optcover(report: Report) -> None:
         seconds, megabytes = pool.apply(retail)
     report.seconds("retail, whole cover", seconds, 2)
     report.at_most("retail, memory with reading", round(megabytes), 500, "MB")
-    warm_up()
+    prepare()
     seconds, _ = timed(lambda: cover(table(MUSHROOM), Settings()).snapshot().members(), 5)
     report.seconds("mushroom, whole cover (a tenth of pyfim's count)", seconds, yardstick() / 10)
     for name in MUSHROOM, CHESS:

@@ -179,6 +179,16 @@ def test_finishing_a_started_cover_against_an_integer_program(strategy, solver, 
         assert snapshot.bound.optimal or not solver
 
 
+def test_the_local_search_alone_finds_the_optimum_where_repair_falls_short(monkeypatch):
+    monkeypatch.setattr(exact, "_FEW_COUPLES", 0)
+    monkeypatch.setattr(exact, "_FEW_SPLIT", -1)
+    for seed in range(4):
+        truth = dense_table(seed, 13, 9, 0.7)
+        snapshot = begin(truth, min_attributes=3).apply(commands.FinishFewest())
+        check_finished(truth, snapshot, (), {"min_attributes": 3})
+        assert snapshot.bound.size == truth.fewest(truth.couples, truth.allowed(min_attributes=3))
+
+
 def test_a_table_too_large_for_bits_is_still_covered(monkeypatch):
     monkeypatch.setattr(grouping, "_MOST_BITS", 0)
     truth = dense_table(0, 40, 30, 0.5)

@@ -102,6 +102,8 @@ class Core:
             return
         cliques = list_concepts(self._graph.span(), 1, exact.MOST_CONCEPTS, progress)
         if cliques is not None and not halted():
-            found, bound = exact.solve(self._graph, list(cliques), len(self.groups), halted)
+            found, bound = exact.solve(
+                self._graph, list(cliques), len(self.groups), self._random, halted
+            )
             self.lower_bound = max(self.lower_bound, bound)
-            self.groups = [concept.members(1) for concept in found] if found else self.groups
+            self.groups = [concept.members(1) for concept in found] or self.groups

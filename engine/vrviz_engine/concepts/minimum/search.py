@@ -123,7 +123,9 @@ class Search:
         if lattice is not None:
             allowed = [concept for concept in lattice if self._allows(concept)]
             graph = Graph.of(table, np.sort(couples))
-            found, bound = exact.solve(graph, allowed, len(self.concepts), self._halted)
+            found, bound = exact.solve(
+                graph, allowed, len(self.concepts), self._random, self._halted
+            )
             self.lower_bound = max(self.lower_bound, bound)
             self._offer(found or self.concepts, wanted)
 
