@@ -58,6 +58,14 @@ class Head:
         scale = self.focal / np.maximum(local[:, 2:], 1e-6)
         return local[:, :2] * scale * (1, -1) + self.centre, local[:, 2]
 
+    def upward(self, points: Array) -> Array:
+        """From each point to one pixel above it, as text stands there."""
+        away = points - self.pose.position
+        if not self.turns:
+            return np.outer(away @ self.pose.axes[2], self.pose.axes[1]) / self.focal
+        level = np.maximum(np.hypot(away[:, :1], away[:, 1:2]), 1e-6)
+        return np.hstack([-away[:, :2] * away[:, 2:] / level, level]) / self.focal
+
     def point(self, x: float, y: float, ahead: float) -> Array:
         """The inverse of `project`."""
         local = (x - self.centre[0]) / self.focal, (self.centre[1] - y) / self.focal, 1.0

@@ -12,8 +12,8 @@ from vrviz.scene.head import Array, Head, Rect
 from vrviz.scene.placing import Placed, place
 from vrviz.scene.sketch import Label
 
-#: The chart's half height, which reaches 80° up and down, and its margin at each side.
-_POLE, _MARGIN = 2.44, 0.6
+#: The chart reaches this far from the horizon, which is 80°, and has this margin in pixels.
+_POLE, _MARGIN = 2.44, 280
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,16 +37,18 @@ def place_all_round(
     # The chart is cut open where labels are farthest apart.
     ordered = np.sort(bearings)
     first = ordered[np.diff(ordered, prepend=ordered[-1] - math.tau).argmax()]
-    across, down = (bearings - first) % math.tau + _MARGIN, _POLE - np.arcsinh(slopes)
-    spots, stretches = np.stack([across, down], axis=1) * head.focal, np.hypot(1, slopes).tolist()
-    size = (math.tau + 2 * _MARGIN) * head.focal, 2 * _POLE * head.focal
+    down = np.clip(-np.arcsinh(slopes), -_POLE, _POLE)
+    spots = np.stack([(bearings - first) % math.tau, down - down.min()], axis=1) * head.focal
+    size = spots.max(axis=0) + 2 * _MARGIN
+    spots += _MARGIN
+    stretches = np.cosh(down).tolist()
     placed = place(
         [
             label._replace(offset=(label.offset[0] * by, label.offset[1] * by))
             for label, by in zip(labels, stretches, strict=True)
         ],
         [(width * by, height * by) for (width, height), by in zip(sizes, stretches, strict=True)],
-        _Chart(head.pose, size, head.focal, (0, 0), spots=spots),
+        _Chart(head.pose, tuple(size.tolist()), head.focal, tuple(size / 2), spots=spots),
         (),
     )
     charted, ahead = spots.tolist(), head.project(anchors)[0].tolist()

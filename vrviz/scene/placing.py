@@ -39,16 +39,14 @@ def place(
     """Give room to the labels in order of rank; one that finds none is left out."""
     if not labels:
         return []
-    # A head that turns sees past its nominal view, and its labels must be there when it does.
-    margin = max(head.size) / 2 if head.turns else 0
-    across, down = (side + 2 * margin for side in head.size)
+    across, down = head.size
     # All of the grid is one integer, row after row, and so is the shape of each label.
     stride, taken = int(across / SQUARE) + 4, 0
     for x, y, width, height in panels:
-        corner = int(max(y + margin, 0) / SQUARE) * stride + int(max(x + margin, 0) / SQUARE)
+        corner = int(max(y, 0) / SQUARE) * stride + int(max(x, 0) / SQUARE)
         taken |= _upright(_squares(width + _GAP), _squares(height), stride) << corner
     pixels, depths = head.project(np.array([label.anchor for label in labels]))
-    spots, ahead = (pixels + margin).tolist(), depths.tolist()
+    spots, ahead = pixels.tolist(), depths.tolist()
     placed = []
     for i in sorted(range(len(labels)), key=lambda i: labels[i].rank):
         label, (x, y), (width, height) = labels[i], spots[i], sizes[i]
@@ -60,7 +58,7 @@ def place(
             shape = _slanted(_squares(wide), _squares(tall), label.slant, height, stride)
         else:
             shape = _upright(_squares(wide + 2 * _GAP), max(_squares(top + tall) - row, 1), stride)
-        outwards = math.copysign(width, x - margin - head.centre[0])
+        outwards = math.copysign(width, x - head.centre[0])
         for share, rise in _TRIES if label.rise else ((0, 0),):
             aside = share * outwards
             column = _squares(min(max(left + aside - _GAP, 0), across - wide))
@@ -71,7 +69,7 @@ def place(
             else:
                 continue
             taken |= room
-            seen = Rect(left + aside - margin, top - margin - risen, wide, tall)
+            seen = Rect(left + aside, top - risen, wide, tall)
             placed.append(Placed(i, aside, risen, seen))
             break
     return placed

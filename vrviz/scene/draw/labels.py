@@ -14,6 +14,7 @@ from vrviz.model.targets import Target
 from vrviz.scene.draw import gpu
 from vrviz.scene.draw.batches import COLUMNS, Batch
 from vrviz.scene.head import Head, Rect
+from vrviz.scene.panorama import place_all_round
 from vrviz.scene.placing import place
 from vrviz.scene.sketch import Label
 from vrviz.scene.tween import Rows, Tween
@@ -59,7 +60,12 @@ class Labels:
         blocks = self._set(labels)
         self._head, self.shown = head, []
         goal: dict[Hashable, tuple[float, ...]] = {}
-        for i, aside, risen, rect in place(labels, [block[1:] for block in blocks], head, panels):
+        sizes = [block[1:] for block in blocks]
+        for i, aside, risen, rect in (
+            place_all_round(labels, sizes, head)
+            if head.turns
+            else place(labels, sizes, head, panels)
+        ):
             label, block = labels[i], blocks[i]
             x = label.offset[0] - block.width * label.align[0] + aside
             y = label.offset[1] - block.height * label.align[1] + risen
@@ -109,8 +115,7 @@ class Labels:
         risen = rows[rows[:, 9] > 8]
         leaders = np.zeros((len(risen), 12), np.float32)
         if self._head is not None and len(risen):
-            _, ahead = self._head.project(risen[:, :3].astype(np.float64))
-            pixel = self._head.pose.axes[1] * ahead[:, None] / self._head.focal
+            pixel = self._head.upward(risen[:, :3].astype(np.float64))
             leaders[:, :3], leaders[:, 3] = risen[:, :3] + 3 * pixel, 1
             leaders[:, 4:7] = risen[:, :3] + pixel * risen[:, 5:6]
             leaders[:, 8:11], leaders[:, 11] = palette.FAINT[:3], risen[:, 8] * 0.7
