@@ -66,6 +66,8 @@ def stamp(study: Study) -> Hashable:
 
 def sketch(study: Study) -> Sketch:
     out = Sketch()
+    if study.bare:
+        return out
     board, (front, *past) = study.board, study.lanes
     heights: dict[Measure, list[float]] = {}
     for lane in past:
