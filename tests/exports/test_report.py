@@ -76,7 +76,8 @@ def test_names_stay_text(visit, awkward):
     assert (page.title(), page.text_content("h1")) == (f"{name} · vrviz report", name)
     assert (page.locator("script").count(), page.locator("img").count()) == (2, 4)
     assert column(page, "concepts", "note")[0] == name
-    assert column(page, "concepts", "intent")[:3] == ["".join(c.intent) for c in awkward][:3]
+    shown = page.locator("#concepts td.intent bdi").all_text_contents()
+    assert sorted(shown) == sorted(name for c in awkward.concepts[:20] for name in c.intent)
 
 
 def test_triples_add_their_clusters_and_map(visit):

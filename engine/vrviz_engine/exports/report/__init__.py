@@ -58,6 +58,9 @@ def write_report(
     results: Results, wanted: RuleFilter, fonts: Sequence[Path], stream: BinaryIO
 ) -> None:
     exploration = results.exploration
+    supports = dict(
+        zip(results.context.attributes, results.ground.table.supports.tolist(), strict=True)
+    )
 
     def figures(*shown: str | Rules) -> list[tuple[str, str]]:
         drawn = []
@@ -71,7 +74,7 @@ def write_report(
         results.progress.report(f"Writing {listing.title}")
         if len(listing) > ROWS:
             remark += f" The first {ROWS:,} of {len(listing):,} are here; a table export has all."
-        return Section(listing.title, drawn, _table(listing[:ROWS]), remark)
+        return Section(listing.title, drawn, _table(listing[:ROWS], supports), remark)
 
     rules = results.rules(wanted).ranked("leverage")
     partial = " Some intents have too many premises to try them all." * rules.cut
@@ -94,14 +97,20 @@ def write_report(
     stream.write(_render(results, sections, totals, _settings(results, wanted)).encode())
 
 
-def _table(listing: Listing[Any]) -> dict[str, Any]:
+def _table(listing: Listing[Any], supports: dict[str, int]) -> dict[str, Any]:
     """The columns that say anything. A set is its size and as many names as there is room for."""
     columns = [name for name in _SHOWN[listing.title].split() if name in listing.columns]
     most = max(NAMES // max(len(listing), 1), 20)
-    rows = [
-        [[len(v), *v[:most]] if isinstance(v := row[name], list) else v for name in columns]
-        for row in listing.rows()
-    ]
+
+    def cell(name: str, value: Any) -> Any:
+        if not isinstance(value, list):
+            return value
+        if name == "intent":
+            # A long one is folded, and its rarest attributes are what tell it from the others.
+            value = sorted(value, key=lambda attribute: supports.get(attribute, 0))
+        return [len(value), *value[:most]]
+
+    rows = [[cell(name, row[name]) for name in columns] for row in listing.rows()]
     used = [
         i
         for i in range(len(columns))
