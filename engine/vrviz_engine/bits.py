@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit, types
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -26,7 +27,9 @@ def kernel(function: F) -> F:
     The cache misses edits to a callee in another file, so kernels that call each other
     share a file. They check no bounds: callers validate.
     """
-    return _compiled(function, cache=True, nogil=True)
+    compiled = _compiled(function, cache=True, nogil=True)
+    _hasten(getattr(compiled, "_cache", None))
+    return compiled
 
 
 def subkernel(function: F) -> F:
@@ -42,6 +45,21 @@ def _compiled(function: F, **options: bool) -> F:
             [types.unliteral(argument) for argument in arguments], keywords
         )
     return cast(F, dispatcher)
+
+
+def _hasten(cache: Any) -> None:
+    """Before it reads a cached kernel, numba imports its whole compiler and scipy.linalg.
+
+    Ours need only its runtime, and compiling imports the rest by itself.
+    """
+
+    def load_overload(signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with cache._guard_against_spurious_io_errors():
+            return cache._load_overload(signature, context)
+
+    if hasattr(cache, "_load_overload") and hasattr(cache, "_guard_against_spurious_io_errors"):
+        cache.load_overload = load_overload
 
 
 def _popcount(_context: Any, _word: Any) -> Any:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Indices = NDArray[np.int32]
 Offsets = NDArray[np.int64]
+
+AXES: Final = ("objects", "attributes", "conditions")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from vrviz.examples import resolve
+from vrviz_engine.context import AXES
 from vrviz_engine.errors import CommandError, InputError
 from vrviz_engine.exploration import Exploration, Subject
 from vrviz_engine.progress import Progress
@@ -17,7 +18,6 @@ from vrviz_engine.saving import open_exploration
 from vrviz_engine.session.commands import Configure, RunToEnd
 from vrviz_engine.session.session import Session
 from vrviz_engine.settings import Settings
-from vrviz_engine.triadic.filters import AXES
 
 
 def open_source(

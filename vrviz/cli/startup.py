@@ -3,29 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, get_args
 
 import typer
 
 _EXPECTED: dict[object, str] = {int: "a whole number", float: "a number"}
-
-
-@cache
-def hasten() -> None:
-    """Make cached kernels load quickly. Call it before the first one runs."""
-    from numba.core.caching import Cache
-    from numba.core.runtime import rtsys
-
-    def load_overload(cache: Any, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        with cache._guard_against_spurious_io_errors():
-            return cache._load_overload(signature, context)
-
-    # Before it reads a cached kernel, numba imports its whole compiler and scipy.linalg. Cached
-    # code needs only the runtime, and compiling imports the rest by itself.
-    if hasattr(Cache, "_load_overload") and hasattr(Cache, "_guard_against_spurious_io_errors"):
-        Cache.load_overload = load_overload
 
 
 def convert_plainly(parameter: Any, annotation: Any) -> None:

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from vrviz.cli.output import ERASE_LINE, note, plain
-from vrviz.cli.startup import hasten
 
 if TYPE_CHECKING:
     from vrviz_engine.exploration import Exploration
@@ -71,7 +70,6 @@ def open_file(
     """
     from vrviz.api.opening import open_source, steer
 
-    hasten()
     exploration = open_source(file, reading, progress)
     _say_how_read(file, exploration.dataset)
     steer(exploration, settings or {}, plane)

@@ -11,7 +11,7 @@ import numpy as np
 from vrviz import text
 from vrviz_engine.bits import Floats
 from vrviz_engine.concepts.ground import ConceptGround
-from vrviz_engine.context import Context, Indices
+from vrviz_engine.context import AXES, Context, Indices
 from vrviz_engine.exploration import TRICLUSTERS, Exploration, Kind, Plane, Subject
 from vrviz_engine.measures import Measure
 from vrviz_engine.ordering import order_table, positions
@@ -21,7 +21,6 @@ from vrviz_engine.session.boxes import Box, Ground
 from vrviz_engine.session.snapshot import Lane, Member
 from vrviz_engine.triadic.ground import TriclusterGround
 
-AXES = ("objects", "attributes", "conditions")
 #: Beyond this many columns, common ones are drawn wider, or they would vanish among the rare.
 EVEN = 64
 

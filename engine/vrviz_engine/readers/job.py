@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from vrviz_engine.context import Context, TriadicContext
+from vrviz_engine.context import AXES, Context, TriadicContext
 from vrviz_engine.errors import InputError, VrvizError
 from vrviz_engine.progress import Progress
 from vrviz_engine.readers.dataset import ColumnUse, Dataset, Reading
@@ -108,11 +108,7 @@ class Job:
         return parts
 
     def _columns(self) -> list[str]:
-        parts = [
-            f"{use.role} from {use.name}"
-            for use in self.uses
-            if use.role in ("names", "objects", "attributes", "conditions")
-        ]
+        parts = [f"{use.role} from {use.name}" for use in self.uses if use.role in ("names", *AXES)]
         scaled = [use for use in self.uses if use.role in ("values", "cut", "split")]
         groups = {
             "scaled": [f"{use.name} ({use})" for use in scaled],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from vrviz_engine.context import Context, Indices, TriadicContext
+from vrviz_engine.context import AXES, Context, Indices, TriadicContext
 from vrviz_engine.readers.axes import in_file_order, in_natural_order
 from vrviz_engine.readers.cells import Mask
 from vrviz_engine.readers.column import Column
@@ -14,13 +14,11 @@ from vrviz_engine.readers.job import Job
 from vrviz_engine.readers.names import listed, plural, quoted
 from vrviz_engine.readers.scaling import quantity_scale
 
-_ROLES: tuple[Role, ...] = ("objects", "attributes", "conditions")
-
 
 def read_tuples(grid: Grid, absent: Mask, job: Job) -> Context | TriadicContext:
     job.forbid("names cut split", str(job.layout))
     job.progress.report("Listing names")
-    roles = _ROLES[: 2 if job.layout == "pairs" else 3]
+    roles: tuple[Role, ...] = AXES[: 2 if job.layout == "pairs" else 3]
     if job.options.quantities:
         roles += ("quantity",)
     headings = grid.headings

@@ -6,13 +6,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from vrviz_engine.context import Indices
+from vrviz_engine.context import AXES, Indices
 from vrviz_engine.progress import Progress
 from vrviz_engine.settings import Settings
 from vrviz_engine.triadic.clusters import Clusters
 from vrviz_engine.triadic.merging import merge
 
-AXES = ("objects", "attributes", "conditions")
 #: Merged lists that are remembered for each collection.
 REMEMBERED = 8
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vrviz_engine.bits import Words
-from vrviz_engine.context import Indices, TriadicContext
+from vrviz_engine.context import AXES, Indices, TriadicContext
 from vrviz_engine.errors import CommandError, InputError
 from vrviz_engine.progress import Progress
 from vrviz_engine.session.boxes import Box, Candidate, Element, Footprint, Offer
@@ -15,7 +15,7 @@ from vrviz_engine.session.ledger import count_new
 from vrviz_engine.settings import Order, Settings
 from vrviz_engine.triadic.clusters import Cluster, Clusters
 from vrviz_engine.triadic.contents import Catalogue, best_holders, footprint, lay_out
-from vrviz_engine.triadic.filters import AXES, keep
+from vrviz_engine.triadic.filters import keep
 from vrviz_engine.triadic.primes import primes
 from vrviz_engine.triadic.sets import group
 

@@ -16,9 +16,11 @@ _FIRST = 12
 def info(file: File, reading: Reading, output: Output) -> None:
     """Show how a file is read: its objects, attributes and crosses."""
     with working() as progress:
+        from vrviz_engine.context import AXES
+
         dataset = open_data(file, reading, progress)
     context = dataset.context
-    axes = dict(zip(("objects", "attributes", "conditions"), context.axes, strict=False))
+    axes = dict(zip(AXES, context.axes, strict=False))
     density = context.incidences / math.prod(map(len, context.axes))
     if output.json:
         output.print(

@@ -6,13 +6,12 @@ import numpy as np
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
-from vrviz_engine.context import Context, Indices
+from vrviz_engine.context import AXES, Context, Indices
 from vrviz_engine.exports.figures import style
 from vrviz_engine.exports.figures.grid import NAMED, Grid
 from vrviz_engine.exports.results import Results, named
 from vrviz_engine.readers.names import plural
 from vrviz_engine.session.ledger import read_bits
-from vrviz_engine.triadic.filters import AXES
 
 _PROMINENT = 40
 

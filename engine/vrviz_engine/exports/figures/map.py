@@ -8,12 +8,12 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
+from vrviz_engine.context import AXES
 from vrviz_engine.exports.clusters import Clustering
 from vrviz_engine.exports.figures import style
 from vrviz_engine.exports.figures.grid import Grid
 from vrviz_engine.exports.results import Results
 from vrviz_engine.readers.names import plural
-from vrviz_engine.triadic.filters import AXES
 from vrviz_engine.triadic.maps import cluster_map
 
 _BLUES = LinearSegmentedColormap.from_list(

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 import jinja2
 from msgspec.json import encode
 
-from vrviz_engine.context import TriadicContext
+from vrviz_engine.context import AXES, TriadicContext
 from vrviz_engine.exploration import TRICLUSTERS
 from vrviz_engine.exports.clusters import Clustering
 from vrviz_engine.exports.decisions import decision_listing
@@ -24,7 +24,6 @@ from vrviz_engine.exports.results import Results, rule_listing
 from vrviz_engine.rules import RuleFilter, Rules
 from vrviz_engine.rules.rule import EVERY_RULE
 from vrviz_engine.settings import Settings
-from vrviz_engine.triadic.filters import AXES
 
 #: What keeps a page quick to open: the rows of a table, and the names in all its sets.
 ROWS = 10_000
