@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import sys
+
 import panda3d.core as p3d
 
 from vrviz import palette
@@ -35,6 +38,9 @@ class Graphics:
         self.engine = p3d.GraphicsEngine.get_global_ptr()
         self._outputs: list[p3d.GraphicsOutput] = []
         modules = ["pandagl", "p3headlessgl"]
+        if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+            # Panda3D would try display :0, which may be someone else's.
+            modules.remove("pandagl")
         found = "none was found"
         for module in modules if want_screen else modules[::-1]:
             pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
