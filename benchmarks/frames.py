@@ -89,7 +89,9 @@ def orbiting(app: App) -> Frames:
 
 def frame_costs(report: Report) -> None:
     with opened("zoo") as app:
-        print(f"\n{app.viewer.display.graphics.renderer}, quality {app.viewer.display.quality.tier}")
+        print(
+            f"\n{app.viewer.display.graphics.renderer}, quality {app.viewer.display.quality.tier}"
+        )
         report.section("zoo: Python a frame, mean")
         app.press(*["accept"] * 8)
 
@@ -106,7 +108,10 @@ def frame_costs(report: Report) -> None:
         for name, frames in cases.items():
             report.seconds(name, statistics.mean(frames.python), PYTHON)
         report.section("zoo: frames a second, every frame drawn")
-        for name, frames in (("orbiting", orbit), ("with rules", app.press("rules") or orbiting(app))):
+        for name, frames in (
+            ("orbiting", orbit),
+            ("with rules", app.press("rules") or orbiting(app)),
+        ):
             rate = 1 / statistics.mean(frames.whole)
             report.row(name, f"{rate:.0f}", "30", rate >= 30)
 
@@ -120,7 +125,9 @@ def history(report: Report) -> None:
             app.viewer.controller.send(GoTo(iterations))
             app.settle()
             steps = [act(app, press(app, name))[2].python for name in ("accept", "back") * 4]
-            costs.append((statistics.mean(orbiting(app).whole), statistics.mean(map(statistics.mean, steps))))
+            costs.append(
+                (statistics.mean(orbiting(app).whole), statistics.mean(map(statistics.mean, steps)))
+            )
         for name, few, many in zip(("a frame", "Python a frame, stepping"), *costs, strict=True):
             report.at_most(f"{name}: {duration(many)} over {duration(few)}", many / few, 1.5, "×")
 
@@ -181,9 +188,15 @@ def actions(report: Report, title: str, file: str | Path, **request: object) -> 
         else:
             deeds += [
                 ("drag the density slider", lambda: setattr(app.study.map, "trial", 0.4)),
-                ("list a cell's triclusters", lambda: clusters.ask(controller, Ask.HOLDING, cell())),
+                (
+                    "list a cell's triclusters",
+                    lambda: clusters.ask(controller, Ask.HOLDING, cell()),
+                ),
                 ("recommend", lambda: clusters.recommend(controller, cell().row)),
-                *((name, press(app, name)) for name in ("unsure", "meaningful", "cones", "accept", "cones", "plane")),
+                *(
+                    (name, press(app, name))
+                    for name in ("unsure", "meaningful", "cones", "accept", "cones", "plane")
+                ),
             ]
         deeds += [
             ("run", press(app, "run")),
@@ -212,7 +225,9 @@ def main() -> None:
         "lastfm": lambda _: actions(report, "last.fm", LASTFM, reading=TRIPLES),
     }
     with ExitStack() as stack:
-        os.environ["VRVIZ_STATE"] = os.environ["VRVIZ_CONFIG"] = stack.enter_context(tempfile.TemporaryDirectory())
+        os.environ["VRVIZ_STATE"] = os.environ["VRVIZ_CONFIG"] = stack.enter_context(
+            tempfile.TemporaryDirectory()
+        )
         if sys.platform == "linux" and not os.environ.get("DISPLAY"):
             # The window's connection outlasts `main`, so the measuring is done in a child.
             environment = {**os.environ, "DISPLAY": stack.enter_context(x_server())}

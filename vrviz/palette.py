@@ -32,12 +32,12 @@ SUGGESTED = _hex(0xF08CE0)
 EMPTY = _hex(0x131828)
 UNCOVERED = _hex(0x6678BC)
 COVERED = _hex(0x1CA08E)
-NO_CLUSTER = _hex(0x787B84)
+NO_CLUSTER = _hex(0xA9ABB2)
 
 #: From weak to strong, for bars.
 HEAT = tuple(map(_hex, (0x4A55C8, 0x9A5FD0, 0xE86E8C, 0xFFA552, 0xFFEB8A)))
 #: From few clusters to many.
-DEPTH = tuple(map(_hex, (0xDDEBFA, 0x8FBDF0, 0x4A7FDC, 0x2A3FA8, 0x191A5E)))
+DEPTH = tuple(map(_hex, (0x7FA6E0, 0x5585DA, 0x3560C4, 0x263C9A, 0x181C62)))
 
 
 def faded(colour: Colour, alpha: float) -> Colour:

@@ -78,6 +78,11 @@ def listed(names: Sequence[str], members: Iterable[int], size: int, most: int = 
     return " · ".join(shown) + (f" +{size - len(shown):,}" if size > len(shown) else "")
 
 
+def sentence(words: str) -> str:
+    """With a capital first, and the rest as it was written."""
+    return words[:1].upper() + words[1:]
+
+
 def counted(count: int, noun: str) -> str:
     """
     >>> counted(1, "cross"), counted(1200, "cross"), counted(2, "rule")

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 from conftest import require
+
 from vrviz import preferences
 from vrviz.actions import Action
 from vrviz.app import loop
@@ -15,7 +16,7 @@ from vrviz.inputs.events import Button, Point, Press
 from vrviz_engine.errors import InputError
 
 #: Against hangs only; the first run compiles.
-PATIENCE = 300
+PATIENCE = 120
 
 
 class Feed:

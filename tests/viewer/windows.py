@@ -8,9 +8,8 @@ import time
 from contextlib import contextmanager
 
 import numpy as np
-from PIL import ImageGrab
-
 from conftest import require
+from PIL import ImageGrab
 
 #: Against hangs only; the first run compiles.
 PATIENCE = 300
@@ -48,8 +47,13 @@ class Window:
         return self.do("search", "--onlyvisible", "--name", "vrviz$").partition("\n")[0]
 
     def do(self, *arguments):
-        command, environment = ["xdotool", *map(str, arguments)], {**os.environ, "DISPLAY": self.display}
-        return subprocess.run(command, env=environment, capture_output=True, text=True).stdout.strip()
+        command, environment = (
+            ["xdotool", *map(str, arguments)],
+            {**os.environ, "DISPLAY": self.display},
+        )
+        return subprocess.run(
+            command, env=environment, capture_output=True, text=True
+        ).stdout.strip()
 
     def shows(self, words):
         """Wait until the title has `words`."""
@@ -76,7 +80,9 @@ class Window:
         return pictures[0]
 
     def click(self, x, y, times=1):
-        self.do("mousemove", int(x), int(y), "sleep", 0.2, "click", "--repeat", times, "--delay", 40, 1)
+        self.do(
+            "mousemove", int(x), int(y), "sleep", 0.2, "click", "--repeat", times, "--delay", 40, 1
+        )
 
 
 @contextmanager

@@ -59,7 +59,7 @@ def run(viewer: Viewer, each: Callable[[float], object] | None = None) -> None:
             gc.collect()
         if isinstance(viewer.display, Screen) and title != (title := _title(viewer)):
             viewer.display.retitle(title)
-        time.sleep(max(PAUSE - (time.monotonic() - now), 0))
+        time.sleep(max((PAUSE if still < TIDY_AFTER else 2 * PAUSE) - (time.monotonic() - now), 0))
 
 
 def settle(viewer: Viewer, patience: float = float("inf")) -> None:

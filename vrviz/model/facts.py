@@ -74,7 +74,7 @@ def _of_box(board: Board, snapshot: Snapshot, cone: Cone) -> Facts:
     box = cone.box
     lists = [
         NameList(
-            f"{board.titles[axis].capitalize()} ({size:,})",
+            f"{text.sentence(board.titles[axis])} ({size:,})",
             board.names(box, side),
             box.members(side),
         )
@@ -138,7 +138,7 @@ def _of_cell(board: Board, snapshot: Snapshot, cover: Sequence[Cone], cell: Cell
         triples, (down, across) = board.triples.context.triples, board.plane
         third = 3 - down - across
         along = triples[(triples[:, down] == cell.row) & (triples[:, across] == cell.column), third]
-        title = f"{board.titles[third].capitalize()} here ({along.size:,})"
+        title = f"{text.sentence(board.titles[third])} here ({along.size:,})"
         lists.append(NameList(title, board.triples.axes[third], along))
     own = board.table.context.row(cell.row)
     lists.append(NameList(f"In this row ({own.size:,})", board.columns.names, own))

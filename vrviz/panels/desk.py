@@ -49,7 +49,7 @@ class Desk:
 
     @property
     def settled(self) -> bool:
-        return not any(surface.owed for surface in self._surfaces.values())
+        return not any(self.surface(panel).owed for panel in self.shown)
 
     @property
     def repainted(self) -> bool:

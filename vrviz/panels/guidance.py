@@ -6,7 +6,7 @@ from vrviz import text
 from vrviz.actions import Action
 from vrviz.control.controller import Controller
 from vrviz.model.study import Study
-from vrviz.model.targets import Area
+from vrviz.model.targets import LOOSE, Area
 from vrviz_engine.measures import Measure
 from vrviz_engine.session.snapshot import Status
 
@@ -67,6 +67,11 @@ def advice(controller: Controller, study: Study) -> str:
             Action.MAP: "map or coverage",
             Action.AREA: "moves on",
         }
+    elif (
+        study.cone is not None and study.cone.iteration == LOOSE and len(study.cone.box.sizes) == 3
+    ):
+        steps = {Action.MEANINGFUL: "meaningful", Action.MEANINGLESS: "not meaningful"}
+        steps |= {Action.UNSURE: "next one to judge", Action.CANCEL: "puts it away"}
     elif study.finished:
         steps = {Action.RULES: "shows rules", Action.EXPORT: "exports", Action.BACK: "goes back"}
     elif study.cone is not None and study.return_step(study.cone) is not None:

@@ -22,7 +22,6 @@ _FIXED = (
     | imgui.WindowFlags_.no_resize
     | imgui.WindowFlags_.no_move
     | imgui.WindowFlags_.no_saved_settings
-    | imgui.WindowFlags_.no_focus_on_appearing
 )
 ROW = 21
 
@@ -34,14 +33,14 @@ def packed(colour: Colour) -> int:
 
 @contextmanager
 def card(
-    pivot: tuple[float, float] = (0, 0), fill: bool = False, width: float = 0
+    pivot: tuple[float, float] = (0, 0), fill: bool = False, width: float = 0, name: str = "card"
 ) -> Iterator[None]:
     """The panel's window, at `pivot` of its surface: as tall as its content, or all of it."""
     room = imgui.get_io().display_size
     width = min(width or room.x, room.x)
     imgui.set_next_window_pos((room.x * pivot[0], room.y * pivot[1]), pivot=pivot)
     imgui.set_next_window_size_constraints((width, room.y if fill else 0), (width, room.y))
-    imgui.begin("card", None, _FIXED | imgui.WindowFlags_.always_auto_resize)
+    imgui.begin(name, None, _FIXED | imgui.WindowFlags_.always_auto_resize)
     yield
     imgui.end()
 

@@ -59,12 +59,13 @@ class DialogPanel(Panel):
     def draw(self) -> None:
         if (dialog := self.dialog) is None:
             return
-        if self.fresh:
-            imgui.set_next_window_focus()
         style = imgui.get_style()
         style.set_color_(imgui.Col_.window_bg, palette.blend(palette.PANEL, palette.CONTROL, 0.3))
         style.set_color_(imgui.Col_.border, palette.LINE)
-        with widgets.card(fill=True):
+        # A window of its own, so that the focus starts at its first widget.
+        with widgets.card(fill=True, name=type(dialog).__name__):
+            if self.fresh:
+                imgui.set_nav_cursor_visible(self.model.source != "mouse")
             imgui.push_id(id(dialog) & 0x7FFFFFFF)
             widgets.heading(dialog.title, size=19)
             dialog.draw()

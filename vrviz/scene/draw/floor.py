@@ -103,6 +103,7 @@ def _lights(study: Study, picture: Picture) -> np.ndarray[Any, np.dtype[np.uint8
             (1, picture.grid.rows, rows),
         ):
             shares = groups.shares(members)
+            shares /= shares.max() or 1
             # A box with one row in a group of a thousand must still show.
             lights[strip, : shares.size, channel] = np.where(shares > 0, 70 + 185 * shares**0.7, 0)
 

@@ -13,7 +13,7 @@ from vrviz.model.raster import Span
 from vrviz.model.study import Study
 from vrviz.model.targets import LOOSE, Bar, Cell, Cone
 from vrviz.palette import Colour, faded
-from vrviz.scene.layout.stage import FLOOR_NEAR, LAYER, FloorPlace
+from vrviz.scene.layout.stage import FLOOR_FAR, FLOOR_NEAR, HALF, LAYER, FloorPlace
 from vrviz.scene.sketch import Label, Line, Point, Sketch
 
 SLANT = math.radians(48)
@@ -117,7 +117,7 @@ def _legend(out: Sketch, study: Study, place: FloorPlace) -> None:
         parts = [("■ ", palette.UNCOVERED), ("uncovered   ", words)]
         parts += [("■ ", palette.COVERED), ("covered", words)]
     key = tuple(Line(part, colour, 11, inline=True) for part, colour in parts)
-    out.labels.append(Label("legend", place.point(-0.1 / place.depth, 1), key, (1, 0), rank=2.9))
+    out.labels.append(Label("legend", (HALF, FLOOR_FAR + 0.1, 0), key, (1, 0), rank=2.9))
 
 
 def outline(

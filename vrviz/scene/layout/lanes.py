@@ -177,7 +177,7 @@ def _axis(
     )
     if threshold is not None:
         z = TALLEST * scale.share(threshold)
-        out.stroke("threshold", (left, y, z), (right, y, z), faded(palette.GOLD, 0.6), 1.2, 7)
+        out.stroke("threshold", (left, y, z), (right, y, z), faded(palette.GOLD, 0.42), 1.2, 7)
         lines = Line("threshold", palette.MUTED, 11), Line(read(threshold), palette.GOLD, 11)
         out.labels.append(Label("threshold", (right, y, z), lines, (0, 0.5), (5, 0), rank=0.9))
 

@@ -67,12 +67,11 @@ def sketch(study: Study, place: FloorPlace) -> Sketch:
     for z, name in enumerate(voxels.names[2]):
         anchor = right + 0.06, near, (z + 0.5) * dz
         out.labels.append(Label(("high", z), anchor, lines(name), (0, 0.5), (4, 0), rank=3))
-    axes = zip("→↗↑", voxels.axes, strict=True)
     key = (
         Line(f"density {text.figure(voxels.box.density)}", colour, 12, True),
-        Line("■ share present  " if voxels.grouped else "■ present  ", colour, 11),
-        Line("▪ missing", palette.RIVAL, 11, inline=True),
-        Line("  ".join(f"{arrow} {board.titles[axis]}" for arrow, axis in axes), palette.MUTED, 11),
+        Line("■ share present" if voxels.grouped else "■ present", colour, 11),
+        Line("▪ missing", palette.RIVAL, 11),
+        Line(f"↑ {text.clip(board.titles[voxels.axes[2]], 14)}", palette.MUTED, 11),
     )
-    out.labels.append(Label("key", (right, near - 0.07, 0), key, (0, 1), (-12, -14), rank=0.8))
+    out.labels.append(Label("key", (right, near - 0.07, 0), key, (0, 1), (0, -12), rank=0.8))
     return out

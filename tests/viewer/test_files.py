@@ -1,0 +1,120 @@
+import csv
+import json
+
+import pytest
+from PIL import Image
+from viewer.harness import running
+
+from vrviz.inputs.events import Typed, Wheel
+from vrviz_engine.saving import load, save
+from vrviz_engine.session.commands import RunToEnd
+
+
+def enter(app, text):
+    app.send(Typed("keyboard", text))
+    app.send(Typed("keyboard", key="enter"))
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_preview_sets_a_cut_and_drops_a_column(ui, tmp_path):
+    rows = [f"fish {i},{i * 3},{'ab'[i % 2]}" for i in range(20)]
+    (tmp_path / "fish.csv").write_text("\n".join(["name,depth,tank", *rows]))
+    with running(durable=True) as app:
+        app.press("open")
+        ui.click(app, "fish.csv")
+        surface, x, y = ui.places["use"]
+
+        def use(column, how):
+            app.click(app.place_at(surface.rect.x + x + 137 * column, surface.rect.y + y))
+            ui.click(app, how)
+
+        use(2, "dropped")
+        use(1, "cut")
+        ui.click(app, "cut 2")
+        enter(app, "30")
+        assert app.study.board.dataset.name == "paper"
+        ui.click(app, "Open")
+        assert app.study.board.table.table.supports.tolist() == [10, 10]
+        assert all("depth" in name and "30" in name for name in app.study.board.columns.names)
+        assert app.viewer.files.recent == (tmp_path / "fish.csv",)
+
+
+def test_a_bad_file_leaves_the_work_in_hand(ui, tmp_path):
+    (tmp_path / "torn.vrviz").write_bytes(b"\x1f\x8b torn")
+    (tmp_path / "short.cxt").write_text("B\n\n3\n3\n\na\n")
+    with running("zoo") as app:
+        app.press("accept", "open")
+        enter(app, "torn.vrviz")
+        assert "torn.vrviz" in app.notices and "damaged" in app.notices
+        app.press("open")
+        enter(app, "short.cxt")
+        ui.click(app, "Open", "Cancel")
+        app.press("accept")
+        assert app.study.board.dataset.name == "zoo" and len(app.cover()) == 2
+
+
+def test_saved_work_opens_with_its_camera_and_can_be_undone(tmp_path):
+    with running("zoo") as app:
+        app.press("accept", "reject", "accept")
+        app.send(Wheel("mouse", 3))
+        app.press("save")
+        enter(app, "mine")
+        assert not app.study.shown.unsaved
+        cover, view = app.cover(), app.viewer.camera.view
+    with running(tmp_path / "mine.vrviz") as app:
+        assert app.cover() == cover and app.viewer.camera.view == pytest.approx(view)
+        app.press("back")
+        assert len(app.study.snapshot.lane.rejected) == 1
+
+
+def test_a_file_is_replaced_only_after_a_prompt(ui, tmp_path):
+    path = tmp_path / "mine.vrviz"
+    path.write_text("precious")
+    with running("zoo") as app:
+        app.press("accept", "save")
+        enter(app, "mine")
+        app.press("accept")
+        assert path.read_text() == "precious" and app.viewer.dialogs.dialog is None
+        app.press("save")
+        enter(app, "mine")
+        ui.click(app, "Replace")
+        assert load(path).session().step.accepted == 1
+
+        # Another viewer saves over it.
+        other = load(path)
+        other.session().execute(RunToEnd())
+        save(other, path)
+        app.press("accept", "save")
+        ui.click(app, "Cancel")
+        assert load(path).session().step.accepted == 29 and app.study.shown.unsaved
+
+
+def test_work_left_for_another_file_is_offered_back(ui):
+    with running("zoo", durable=True) as app:
+        app.press("accept", "accept", "open")
+        enter(app, "paper")
+        assert app.study.board.dataset.name == "paper"
+        app.press("open")
+        ui.click(app, next(name for name in ui.places if name.startswith("zoo, 2 decisions")))
+        assert app.study.board.dataset.name == "zoo" and len(app.cover()) == 2
+
+
+def test_results_and_a_picture_are_exported(ui, tmp_path):
+    with running("zoo") as app:
+        app.press("accept", "accept", "export")
+        ui.click(app, "Format", ".csv", "Export")
+        with (tmp_path / "zoo.csv").open(encoding="utf-8-sig") as stream:
+            assert [row["objects"] for row in csv.DictReader(stream)] == ["74", "69"]
+        app.press("export")
+        ui.click(app, "Format", ".json", "Export")
+        assert len(json.loads((tmp_path / "zoo.json").read_text())["concepts"]) == 2
+        app.press("picture")
+        enter(app, "scene")
+        picture = Image.open(tmp_path / "scene.png")
+        assert picture.width == 3000
+        red, _, blue = picture.getpixel((1500, int(picture.height * 0.47)))
+        assert red > 150 > blue, "the gold cone stands in the middle"
