@@ -10,3 +10,11 @@ font: null          # a TTF or OTF file, tried before the bundled fonts
 pace: 0.9           # seconds between two iterations while playing
 animation: 0.35     # seconds that a change takes; 0 for none
 volume: 0.5         # of the sound cues; 0 for silence
+
+stereo:               # for side-by-side and anaglyph
+  convergence: null   # scene metres from the eyes to the screen's plane; null follows the camera
+  eye-distance: null  # scene metres; null is a thirtieth of the convergence
+  swap: false         # right eye first, for crossed viewing or glasses the other way round
+  squeezed: true      # each half is stretched to the whole screen, as a 3D television does
+
+walls: powerwall      # or room, or a YAML file like theirs in configs/displays

@@ -23,6 +23,13 @@ _WANTED = {
 }
 
 
+class Stereo(config.Section, frozen=True):
+    eye_distance: Annotated[float, Meta(ge=0, le=5)] | None
+    convergence: Annotated[float, Meta(ge=0.2, le=100)] | None
+    swap: bool
+    squeezed: bool
+
+
 class Preferences(config.Section, frozen=True):
     display: Kind
     monitor: Annotated[int, Meta(ge=1)] | None
@@ -34,6 +41,8 @@ class Preferences(config.Section, frozen=True):
     pace: Annotated[float, Meta(ge=0.02, le=60)]
     animation: Annotated[float, Meta(ge=0, le=5)]
     volume: Annotated[float, Meta(ge=0, le=1)]
+    stereo: Stereo
+    walls: str
 
 
 def load(given: Mapping[str, object] | None = None) -> Preferences:

@@ -24,8 +24,9 @@ def install(viewer: Viewer) -> None:
     model, dialogs, files, desk = viewer.model, viewer.dialogs, viewer.files, viewer.desk
 
     def legend(source: str) -> Sequence[tuple[str, str]]:
-        own = viewer.devices.legend(source) if viewer.devices else []
-        return own or viewer.desktop.legend()
+        others = (each for each in viewer.inputs if each is not viewer.desktop)
+        legends = (each.legend(source) for each in others if hasattr(each, "legend"))
+        return next(filter(None, legends), None) or viewer.desktop.legend()
 
     def fly() -> None:
         viewer.camera.flying ^= True

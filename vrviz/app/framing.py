@@ -7,7 +7,7 @@ import math
 from vrviz.displays.display import Display
 from vrviz.model.model import Model
 from vrviz.scene.camera import FARTHEST, NEAREST, PITCH, REACH, Camera, View, fit
-from vrviz.scene.head import Rect
+from vrviz.scene.head import Array, Rect
 from vrviz.scene.layout.stage import FLOOR_NEAR
 from vrviz.scene.scene import Scene
 from vrviz_engine.errors import CommandError
@@ -28,12 +28,16 @@ class Framing:
         if self._model.study is not None:
             self._model.study.floor.magnify(-math.inf)
 
-    def focus(self) -> None:
+    @property
+    def selection(self) -> Array:
         study = self._model.study
         point = self._scene.locate(study.focus) if study and study.focus else None
         if point is None:
             raise CommandError("Select a cone, a bar or a cell first.")
-        self._camera.focus(point, 5.5)
+        return point
+
+    def focus(self) -> None:
+        self._camera.focus(self.selection, 5.5)
 
     def update(self, free: Rect, seconds: float) -> bool:
         camera, study = self._camera, self._model.study
@@ -47,7 +51,8 @@ class Framing:
             self._fitted = key
             pitch = PITCH if self._scene.place.near == FLOOR_NEAR else PITCH_OVER_BARS
             camera.go(
-                fit(self._scene.extents, free[2:], self._display.focal, pitch),
+                self._display.home
+                or fit(self._scene.extents, free[2:], self._display.focal, pitch),
                 opened or study is None,
             )
         if study is not None and not self._model.work.running:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from vrviz.actions import Action
 from vrviz.displays import pictures
 from vrviz.displays.graphics import Graphics
-from vrviz.displays.screen import Screen
+from vrviz.displays.opening import open_display
 from vrviz.examples import resolve
 from vrviz.preferences import Preferences
 from vrviz_engine.errors import InputError
@@ -44,11 +44,13 @@ def launch(request: Request, preferences: Preferences, note: Callable[[str], Non
     resolve(request.file)
     if request.screenshot is not None:
         pictures.check(request.screenshot)
+        if preferences.display == "openxr":
+            raise InputError("--screenshot cannot look through a headset. Add --display window.")
     graphics = Graphics(want_screen=request.screenshot is None)
     window = request.screenshot is None and graphics.has_screen
     if not window:
         preferences = replace(preferences, quality=preferences.quality or "best", animation=0)
-    display = Screen(graphics, preferences, window)
+    display = open_display(graphics, preferences, window)
     display.render(True)
 
     # Only now, with the window up, the slow imports.

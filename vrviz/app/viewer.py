@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, cast
 
 from vrviz.app import commands
 from vrviz.app.framing import Framing
@@ -33,6 +34,9 @@ from vrviz.scene.camera import Camera
 from vrviz.scene.head import Rect
 from vrviz.scene.scene import Scene
 
+if TYPE_CHECKING:
+    from vrviz.displays.headset.display import Headset
+
 #: A still picture is drawn again this often, in seconds, in case something has covered it.
 REFRESH = 0.5
 
@@ -48,9 +52,12 @@ class Viewer:
         """Without `durable` nothing is journalled or remembered: for pictures and exhibits."""
         self.display, self.preferences = display, preferences
         self.desktop = Desktop(display.output)
-        self.inputs: list[Input] = [self.desktop, *inputs]
+        self.inputs: list[Input] = [self.desktop, *dict.fromkeys([*inputs, *display.inputs])]
         self.devices = next((each for each in inputs if isinstance(each, Devices)), None)
         self.scene = Scene(display.world, display.quality, preferences)
+        if display.stereo:
+            # Text that showed through a nearer cone would tell the eyes two depths at once.
+            self.scene.root.set_depth_test(True, 1)
         self.model = Model(preferences.pace, durable)
         self.camera = Camera(preferences.animation)
         self.controller = controller = Controller(self.model, self.inputs)
@@ -75,13 +82,20 @@ class Viewer:
         )
         self.framing = Framing(self.model, self.scene, self.camera, display)
         self.head = display.look(self.camera.view, self.desk.free)
-        self._cursors = Cursors(display.mount("cursors", Rect(0, 0, *display.size)))
+        self._cursors = Cursors(
+            display.mount("cursors", Rect(0, 0, *display.size)), display.draws_mouse
+        )
         #: May change or drop a frame's events before they are routed.
         self.screen: Callable[[list[Event]], list[Event]] = list
         self.quitting = False
         self._still = REFRESH
         self._changed = True
         commands.install(self)
+        self._immersion = None
+        if hasattr(display, "worn"):
+            from vrviz.app.immersion import Immersion
+
+            self._immersion = Immersion(self, cast("Headset", display))
 
     @property
     def settled(self) -> bool:
@@ -102,7 +116,8 @@ class Viewer:
         changed = self.display.poll()
         self.desktop.typing = self.desk.typing is not None
         self.pointers.now += seconds
-        for event in self.screen([event for each in self.inputs for event in each.poll()]):
+        events = self.screen([event for each in self.inputs for event in each.poll()])
+        for event in self._immersion.admit(events) if self._immersion else events:
             self.router.handle(event, self.head)
         before = self.model.study and self.model.study.snapshot
         self.controller.update()
@@ -116,8 +131,12 @@ class Viewer:
         head, self.head = self.head, self.display.look(self.camera.view, self.desk.free)
         if self.head is not head:
             self.pointers.refresh(self.model.source, self.head)
-        changed |= self.scene.update(study, self.head, self.desk.taken, seconds)
+        # Round a head that turns, panels hang clear of the scene and not where the desk has them.
+        taken = () if self.head.turns else self.desk.taken
+        changed |= self.scene.update(study, self.head, taken, seconds)
         changed |= self._cursors.update(self.pointers.all.values())
+        if self._immersion:
+            self._immersion.show()
         self._changed = changed
         return changed
 

@@ -25,8 +25,14 @@ class Display(Protocol):
     size: tuple[float, float]
     scale: float
     closed: bool
-    #: Those that come with it, such as a headset's controllers, to be given to the viewer.
+    #: Those that come with it, such as a headset's controllers.
     inputs: Sequence[Input]
+    #: Whether each eye has a picture of its own, so that what is nearer must hide what is not.
+    stereo: bool
+    #: Whether the system's cursor would mislead, and the mouse needs a ring.
+    draws_mouse: bool
+    #: The view to rest at, where the scene is to surround people and not to fit a frame.
+    home: View | None
 
     @property
     def focal(self) -> float:

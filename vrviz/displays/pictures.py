@@ -10,8 +10,8 @@ import panda3d.core as p3d
 from numpy.typing import NDArray
 
 from vrviz.displays.display import Display
+from vrviz.displays.optics import lens_of, matrix
 from vrviz.displays.quality import TIERS
-from vrviz.displays.screen import lens_of, matrix
 from vrviz.scene.head import Head, Rect
 from vrviz_engine.atomic import write_atomically
 from vrviz_engine.errors import InputError

@@ -17,7 +17,9 @@ from vrviz.scene.sketch import Instance, Sketch
 
 
 class Cursors:
-    def __init__(self, desk: p3d.NodePath[Any]) -> None:
+    def __init__(self, desk: p3d.NodePath[Any], mouse: bool) -> None:
+        """With `mouse`, that gets one too."""
+        self._mouse = mouse
         self._batch = Batch(desk, "plate", gpu.QUAD, 200)
         self._batch.path.set_depth_test(False)
         self._batch.path.hide(SCENE_ALONE)
@@ -26,7 +28,7 @@ class Cursors:
     def update(self, pointers: Iterable[Pointer]) -> bool:
         sketch = Sketch()
         for i, pointer in enumerate(pointers):
-            if pointer.pixel is not None and not pointer.steady:
+            if pointer.pixel is not None and (self._mouse or not pointer.steady):
                 centre, radius = (*pointer.pixel, 0), 9 if pointer.down else 13
                 colour = palette.GOLD if pointer.target or pointer.touch else palette.TEXT
                 for part, (size, ink, border) in enumerate(

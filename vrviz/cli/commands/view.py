@@ -14,6 +14,13 @@ from vrviz.cli.registry import Group, command, option
 from vrviz_engine.errors import InputError
 
 _LOOK = {
+    "display": option(
+        str, "KIND", "window, side-by-side, anaglyph, walls or openxr.", section="the display"
+    ),
+    "walls": option(
+        str, "FILE", "Their measures: powerwall, room or a YAML file.", section="the display"
+    ),
+    "monitor": option(int, "N", "The monitor to open on, from the left.", section="the display"),
     "size": option(str, "WxH", "The window or picture, such as 1280x720.", section="the display"),
     "scale": option(
         float, "X", "The size of text and panels; 2 doubles it.", section="the display"
@@ -51,6 +58,8 @@ def view(
         Settings(**settings)  # Before a window opens. A lone threshold may suit a saved measure.
     if screenshot is not None and screenshot.exists() and not force:
         raise InputError(f"{screenshot}: it is already there. Give --force to replace it.")
+    if "walls" in look and look.setdefault("display", "walls") != "walls":
+        raise InputError("--walls is for --display walls. Leave one of the two out.")
     chosen = preferences.load(look)
 
     from vrviz.app.launch import Request, launch

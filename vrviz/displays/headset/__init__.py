@@ -1,0 +1,1 @@
+"""An OpenXR headset. Only `runtime`, `session` and `tracking` know the extra `vr`."""

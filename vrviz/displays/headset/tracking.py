@@ -1,0 +1,196 @@
+"""Read controllers and hands from the runtime, and shake the controllers."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+from typing import Any
+
+import numpy as np
+
+from vrviz.displays.headset.body import SIDES, Limb
+from vrviz.displays.headset.runtime import HANDS, Runtime, library
+from vrviz.scene.head import Array, Pose
+
+xr = library()
+#: The flags of a pose whose orientation and position are both known.
+VALID = 3
+_JOINTS = 26
+
+_SHARED = {"aim": "input/aim/pose", "shake": "output/haptic"}
+_THUMBS = {
+    "select": "input/trigger/value",
+    "grip": "input/squeeze/value",
+    "tilt": "input/thumbstick",
+    "stick": "input/thumbstick/click",
+}
+_AB = {"a": "input/a/click", "b": "input/b/click"}
+_MENU = {"menu": "input/menu/click"}
+_SIMPLE = {"select": "input/select/click"} | _MENU
+_VIVE = _MENU | {
+    "select": "input/trigger/value",
+    "grip": "input/squeeze/click",
+    "tilt": "input/trackpad",
+    "pad": "input/trackpad/click",
+}
+#: What each action is bound to on each kind of controller, left and right.
+PROFILES = {
+    "khr/simple_controller": (_SIMPLE, _SIMPLE),
+    "oculus/touch_controller": (
+        _THUMBS | _MENU | {"a": "input/x/click", "b": "input/y/click"},
+        _THUMBS | _AB,
+    ),
+    "valve/index_controller": (_THUMBS | _AB, _THUMBS | _AB),
+    "htc/vive_controller": (_VIVE, _VIVE),
+}
+_BUTTONS = ("a", "b", "menu", "stick")
+#: The name that OpenXR gives to the state of each action.
+_STATES = dict.fromkeys((*_BUTTONS, "pad"), "Boolean") | {
+    "select": "Float",
+    "grip": "Float",
+    "tilt": "Vector2f",
+}
+
+
+def pose_of(pose: Any) -> Pose:
+    """OpenXR has y up and looks along -z."""
+    x, y, z, w, *position = memoryview(pose).cast("B").cast("f")
+    rows = (
+        (position[0], -position[2], position[1]),
+        (1 - 2 * (y * y + z * z), 2 * (w * y - x * z), 2 * (x * y + w * z)),
+        (2 * (x * y - w * z), -2 * (y * z + w * x), 1 - 2 * (x * x + z * z)),
+        (-2 * (x * z + w * y), 1 - 2 * (x * x + y * y), 2 * (w * x - y * z)),
+    )
+    both = np.array(rows)
+    return Pose(both[0], both[1:])
+
+
+class Tracking:
+    """A call that fails reads as nothing held. If the runtime has gone, the frame finds out."""
+
+    def __init__(self, runtime: Runtime, session: Any, space: Any, hands: bool) -> None:
+        self._instance, self._session, self._space = runtime.instance, session, space
+        #: The runtime's time for which poses are wanted.
+        self.moment = 0
+        users = [self._path(f"/user/hand/{side}") for side in SIDES]
+        actions = self._bind(users)
+        self._aims = [
+            xr.create_action_space(session, xr.ActionSpaceCreateInfo(actions["aim"], user))
+            for user in users
+        ]
+        self._shakes = [xr.HapticActionInfo(actions["shake"], user) for user in users]
+        self._sync, self._locate = self._call("xrSyncActions"), self._call("xrLocateSpace")
+        self._location = xr.SpaceLocation()
+        self._readers = [
+            [
+                (
+                    name,
+                    self._call(f"xrGetActionState{kind}"),
+                    xr.ActionStateGetInfo(actions[name], user),
+                    getattr(xr, f"ActionState{kind}")(),
+                )
+                for name, kind in _STATES.items()
+            ]
+            for user in users
+        ]
+        self._trackers: list[Any] = []
+        if hands and HANDS in runtime.extensions:
+            # A runtime may know of hands while its headset does not.
+            with contextlib.suppress(xr.FeatureUnsupportedError):
+                self._track_hands()
+
+    def _bind(self, users: list[Any]) -> dict[str, Any]:
+        group = xr.create_action_set(self._instance, xr.ActionSetCreateInfo("vrviz", "vrviz"))
+        kinds = {name: f"{kind.upper()}_INPUT" for name, kind in _STATES.items()}
+        actions = {
+            name: xr.create_action(
+                group,
+                xr.ActionCreateInfo(
+                    action_name=name,
+                    action_type=xr.ActionType[kind],
+                    subaction_paths=users,
+                    localized_action_name=name.capitalize(),
+                ),
+            )
+            for name, kind in (kinds | {"aim": "POSE_INPUT", "shake": "VIBRATION_OUTPUT"}).items()
+        }
+        for profile, both in PROFILES.items():
+            bindings = [
+                xr.ActionSuggestedBinding(actions[name], self._path(f"/user/hand/{side}/{path}"))
+                for side, own in zip(SIDES, both, strict=True)
+                for name, path in (_SHARED | own).items()
+            ]
+            suggestion = xr.InteractionProfileSuggestedBinding(
+                self._path(f"/interaction_profiles/{profile}"), suggested_bindings=bindings
+            )
+            xr.suggest_interaction_profile_bindings(self._instance, suggestion)
+        xr.attach_session_action_sets(
+            self._session, xr.SessionActionSetsAttachInfo(action_sets=[group])
+        )
+        self._syncing = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(group)])
+        return actions
+
+    def _track_hands(self) -> None:
+        self._trackers = [
+            xr.create_hand_tracker_ext(self._session, xr.HandTrackerCreateInfoEXT(hand))
+            for hand in (xr.HandEXT.LEFT, xr.HandEXT.RIGHT)
+        ]
+        self._locate_joints = self._call("xrLocateHandJointsEXT")
+        joints = (xr.HandJointLocationEXT * _JOINTS)()
+        self._hand = xr.HandJointLocationsEXT(joint_count=_JOINTS, joint_locations=joints)
+        self._asking = xr.HandJointsLocateInfoEXT(self._space)
+        # Each is two words of flags, a quaternion, a position and a radius.
+        self._joints = np.frombuffer(joints, np.float32).reshape(_JOINTS, 10)
+
+    def _path(self, name: str) -> Any:
+        return xr.string_to_path(self._instance, name)
+
+    def _call(self, name: str) -> Any:
+        """A short call that keeps the GIL: winning it back from the engine would take longer."""
+        address = ctypes.cast(xr.get_instance_proc_addr(self._instance, name), ctypes.c_void_p)
+        kinds = getattr(xr, f"PFN_{name}")._argtypes_
+        return ctypes.PYFUNCTYPE(ctypes.c_int, *kinds)(address.value or 0)
+
+    def controllers(self) -> list[Limb | None]:
+        """Left and right."""
+        if self._sync(self._session, self._syncing):
+            return [None, None]
+        return [self._controller(side) for side in range(2)]
+
+    def _controller(self, side: int) -> Limb | None:
+        location = self._location
+        failed = self._locate(self._aims[side], self._space, self.moment, location)
+        if failed or int(location.location_flags) & VALID != VALID:
+            return None
+        values = {
+            name: state.current_state
+            for name, read, asking, state in self._readers[side]
+            if not read(self._session, asking, state) and state.is_active
+        }
+        if "select" not in values:
+            return None
+        # A thumb rests on a trackpad, which counts only while it is pressed.
+        tilt = values.get("tilt") if values.get("pad", True) else None
+        own = {name: f"{SIDES[side]}-{name}" for name in _BUTTONS if name in values}
+        return Limb(
+            pose_of(location.pose),
+            values["select"],
+            values.get("grip"),
+            (0.0, 0.0) if tilt is None else (tilt.x, tilt.y),
+            frozenset(control for name, control in own.items() if values[name]),
+            frozenset(own.values()),
+        )
+
+    def joints(self, side: int) -> Array | None:
+        if not self._trackers:
+            return None
+        self._asking.time = self.moment
+        failed = self._locate_joints(self._trackers[side], self._asking, self._hand)
+        if failed or not self._hand.is_active:
+            return None
+        return self._joints[:, (6, 8, 7)] * np.array([1.0, -1, 1])
+
+    def shake(self, side: int, seconds: float, strength: float) -> None:
+        pulse = xr.HapticVibration(round(seconds * 1e9), xr.FREQUENCY_UNSPECIFIED, strength)
+        with contextlib.suppress(xr.XrException):
+            xr.apply_haptic_feedback(self._session, self._shakes[side], pulse)
