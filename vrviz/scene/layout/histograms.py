@@ -16,7 +16,7 @@ from vrviz.scene.layout.stage import APRON_FAR, APRON_NEAR, FLOOR_FAR, HALF, LAY
 from vrviz.scene.sketch import Label, Line, Sketch
 from vrviz_engine.rules.rule import REST
 
-TALLEST = 0.42
+TALLEST, DEEPEST = 0.42, 0.42
 #: Room at a block's left for its conclusions, and at its right for its scale.
 _NAMES, _TICKS = 0.85, 0.2
 
@@ -34,12 +34,15 @@ def sketch(study: Study) -> Sketch:
     tints = np.concatenate([chart.colours for chart in charts])
     tints = tints[np.isfinite(tints)]
     low, high = (float(tints.min()), float(tints.max())) if tints.size else (0.0, 1.0)
+    # Shallow blocks leave room behind them, into which their bars may grow.
+    spare = APRON_FAR - APRON_NEAR - DEEPEST * max(len(chart.conclusions) for chart in charts)
+    tallest = TALLEST + 0.55 * max(spare, 0)
     wanted = [max(len(chart.premises), 3) for chart in charts]
     room = 2 * HALF + 0.5 - len(charts) * (_NAMES + _TICKS)
     pitch = min(room / sum(wanted), 0.42)
     x = -(sum(wanted) * pitch + len(charts) * (_NAMES + _TICKS)) / 2 - 0.2
     for chart, columns in zip(charts, wanted, strict=True):
-        _block(out, study, chart, x + _NAMES, columns * pitch, scale, (low, high))
+        _block(out, study, chart, x + _NAMES, columns * pitch, scale, tallest, (low, high))
         x += _NAMES + columns * pitch + _TICKS
     parts = [
         (f"bars: {settings.height} high, {settings.colour} {text.figure(low)} ", palette.MUTED)
@@ -57,11 +60,12 @@ def _block(
     left: float,
     width: float,
     scale: Scale,
+    tallest: float,
     tints: tuple[float, float],
 ) -> None:
     board, own = study.board, chart.concept
     rows = max(len(chart.conclusions), 1)
-    dx, dy = width / max(len(chart.premises), 1), min((APRON_FAR - APRON_NEAR) / rows, 0.42)
+    dx, dy = width / max(len(chart.premises), 1), min((APRON_FAR - APRON_NEAR) / rows, DEEPEST)
     far, right = APRON_NEAR + rows * dy, left + width
     middle, half = (
         (left + width / 2, far - rows * dy / 2, LAYER),
@@ -74,7 +78,7 @@ def _block(
     for (bar, x, y), value, colour in zip(chart.bars, chart.heights.tolist(), colours, strict=True):
         base, height = (
             (left + (x + 0.5) * dx, far - (y + 0.5) * dy, LAYER),
-            TALLEST * scale.share(value),
+            tallest * scale.share(value),
         )
         key = own, bar.rule.premise, bar.rule.conclusion
         out.block(key, base, (*side, max(height, 0.01)), tuple(colour))
@@ -108,7 +112,7 @@ def _block(
             Label((own, "then", conclusion), anchor, words, (1, 0.5), (-4, 0), rank=2.8)
         )
     for i, tick in enumerate(scale.ticks if chart.bars else ()):
-        z = TALLEST * scale.share(tick)
+        z = tallest * scale.share(tick)
         out.stroke(
             (own, "tick", i), (left, far, z), (right + 0.04, far, z), faded(palette.LINE, 0.8)
         )
@@ -122,7 +126,7 @@ def _block(
     if len(chart.bars) < len(chart.rules):
         count = f"{len(chart.bars)} of {count}"
     heading = Line(
-        f"{text.clip(title, max(int(width * 16), 18))}  ·  {count}", palette.TEXT, 12, True
+        f"{text.clip(title, int((width + _NAMES) * 13))}  ·  {count}", palette.TEXT, 12, True
     )
-    top = middle[0], far, TALLEST if chart.bars else 0
-    out.labels.append(Label((own, "title"), top, (heading,), offset=(0, 5), rank=0.8, backed=True))
+    top = middle[0], far, tallest if chart.bars else 0
+    out.labels.append(Label((own, "title"), top, (heading,), offset=(0, 9), rank=0.8, backed=True))
