@@ -146,10 +146,10 @@ tour:
         - "Every row of the floor is one person. Can you see the two camps?"
       concept:
         - "{count} of the {total} think alike"
-        - "They all {traits}."
-      more-traits: "agree on {more} more"
+        - "They {traits}."
+      more-traits: "have {more} more in common"
       exception:
-        - "One vote gives away another, {kept} times out of {count}"
+        - "One fact gives away another, {kept} times out of {count}"
         - "{count} {premise}, and {kept} of them {conclusion}."
 
   - file: folksonomy
@@ -163,7 +163,7 @@ tour:
         - "They put the same tags on the same {places} pages, {present} times out of {possible}."
       recommend:
         - "Would {user} like “{suggestion}”?"
-        - "They have never used that tag, but the groups most like them have."
+        - "They have never used that tag, but a group with similar tastes has."
 
 # What visitors play, in turn. Keep each small: a passer-by stays for about ten cones.
 games:
@@ -177,7 +177,7 @@ games:
     names: *traits
     words: *having
     captions:
-      choice: "{members}: {count|such animals|they} {traits}"
+      choice: "{members}: {count|animals like it|they} {traits}"
       more-traits: "share {more} more"
 
 # {name} is filled from the data; {name|one|many} chooses a word by whether it is 1. A pair is a
@@ -212,7 +212,7 @@ captions:
     - "Together with {conditions}: {present} of the {possible} combinations are in the data."
   recommend:
     - "A suggestion for {user}: {suggestion}"
-    - "It is missing from that row, but the groups most like it have it."
+    - "It is missing from that row, but a group that resembles it has it."
   waiting: ["Getting ready…", "The very first start takes about a minute."]
   closed: ["Back soon", "Nothing in the playlist can be shown just now."]
   invitation: "Press any button to play"
@@ -227,9 +227,9 @@ captions:
   lost: "You used {cones} cones. The machine needs only {best}."
   tied: "Perfect! {cones} {cones|cone|cones}, just as few as the machine."
   won: "You beat the machine: {cones} against its {best}!"
-  outcome: "Press {accept} to see how the machine does it."
+  outcome: "{accept} shows how the machine does it."
   answer: "The machine’s way: {best} {best|cone|cones}"
-  again: "Press {accept} to play again."
+  again: "{accept} starts a new game."
   countdown: "Still there? The tour resumes in {seconds}"
   you: You
   machine: Machine
@@ -268,4 +268,8 @@ prompts:
   controller:
     - "Point at a cone to light its squares"
     - "Pull the trigger to take it"
+    - *last
+  hand:
+    - "Point at a cone to light its squares"
+    - "{select} to take it"
     - *last

@@ -48,7 +48,11 @@ class Director(Framing):
             return changed
         if self._planned != (plan := (self._move, free, focal)):
             self._planned = plan
-            self._ends = np.array([angle.view(free[2:], focal) for angle in self._move])
+            ends = [angle.view(free[2:], focal) for angle in self._move]
+            if (home := self._viewer.display.home) is not None:
+                # People stand in this scene, and would lose their footing if it swooped.
+                ends = [home._replace(yaw=home.yaw + end.yaw / 3) for end in ends]
+            self._ends = np.array(ends)
         goal = self._ends[0] + (self._ends[1] - self._ends[0]) * self._share
         if not self._stages:
             yaw = math.remainder(before.yaw, math.tau)

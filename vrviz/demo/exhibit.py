@@ -119,7 +119,7 @@ class Exhibit:
         return active or source == self.viewer.model.source or isinstance(event, Button | Hold)
 
     def _welcome(self) -> None:
-        if not self.visited and self.library.games:
+        if not self.visited and self.library.playable:
             self.visited = True
             self.operator.visitors += 1
             self.game.begin()

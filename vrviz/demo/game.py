@@ -9,12 +9,12 @@ from enum import Enum, auto
 from vrviz.actions import Action
 from vrviz.app.viewer import Viewer
 from vrviz.demo.library import Library, Piece
-from vrviz.demo.shots import group
+from vrviz.demo.shots import group, show_fewest
 from vrviz.demo.wording import CONTROLS, Caption
+from vrviz.inputs.desktop import MOUSE
 from vrviz.inputs.events import Cue
 from vrviz.model.study import Study
 from vrviz.model.targets import Area, Cone
-from vrviz_engine.progress import Progress
 from vrviz_engine.session import commands
 
 #: Seconds in which a second click is the rest of a double click, and takes no second cone.
@@ -78,8 +78,7 @@ class Game:
         if study.picked and study.picked in clicked and self._now - self._changed > BOUNCE:
             self._go_on()
         self.cones = len(study.snapshot.acceptances)
-        chosen = study.picked or self._offered(study, study.hovered)
-        self.step = max(self.step, 2 if self.cones else 1 if chosen else 0)
+        self.step = max(self.step, 2 if self.cones else 1 if self._meant(study) else 0)
         if study.finished != (self.stage is Stage.FINISHED):
             self._enter(Stage.FINISHED if study.finished else Stage.PLAYING)
 
@@ -100,10 +99,18 @@ class Game:
             detail = wording.line("outcome", **score)
         else:
             name, detail = "goal", ()
-            cone = self._offered(study, study.hovered) or study.cone
+            cone = self._meant(study) or study.cone
             if cone is not None and self.stage is Stage.PLAYING:
                 detail = wording.line("choice", **group(wording, study.board, cone.box, 5))
+        if name != "goal" and self._model.source == MOUSE:
+            detail = ()  # The button says it.
         return Caption(name, wording.line(name, **score), detail)
+
+    def _meant(self, study: Study) -> Cone | None:
+        """What the device in hand points at, or else what was chosen with the arrows."""
+        pointer = self._viewer.pointers.all.get(self._model.source)
+        pointed = self._offered(study, pointer and pointer.target)
+        return pointed or self._offered(study, study.picked)
 
     def _offered(self, study: Study, target: object) -> Cone | None:
         """`target`, if it is a cone that can be taken now."""
@@ -133,26 +140,18 @@ class Game:
     def _go_on(self) -> None:
         controller, work = self._viewer.controller, self._model.work
 
-        def answer(progress: Progress) -> None:
-            for command in commands.GoTo(0), commands.FinishFewest():
-                work.keeper.execute(command, progress)
-
         if work.tasks or self.stage is Stage.OPENING:
             return
         study = controller.study
         if self.stage is Stage.PLAYING and not study.finished:
-            # The cone that the caption describes, if it is the pointing device that asks.
-            pointer = self._viewer.pointers.all.get(self._model.source)
-            cone = self._offered(study, study.picked) or self._offered(
-                study, pointer and pointer.target
-            )
+            cone = self._meant(study)
             controller.send(commands.Accept(cone.box if cone else None), Cue.ACCEPT)
             self._changed = self._now
             self._viewer.framing.reset()
         elif self.stage is not Stage.PLAYING and self._now - self._changed > SAVOUR:
             if self.stage is Stage.FINISHED:
                 self._enter(Stage.ANSWERED)
-                work.submit(answer, long=True)
+                show_fewest(work)
             else:
                 self._turn += 1
                 self._open()
@@ -167,4 +166,4 @@ class Game:
 
     def _menu(self) -> None:
         """A mouse has only its right button to spare; the others' menu button brings them home."""
-        self._undo() if self._model.source == "mouse" else self._viewer.framing.reset()
+        self._undo() if self._model.source == MOUSE else self._viewer.framing.reset()

@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vrviz.api.opening import AXES, open_source
+from vrviz.api.opening import open_source
 from vrviz.control.files import journalled
 from vrviz.demo.playlist import Item, Playlist
 from vrviz.demo.wording import Wording
 from vrviz.examples import EXAMPLES
 from vrviz.model.model import Model
-from vrviz_engine.context import Context, TriadicContext
+from vrviz_engine.context import AXES, Context, TriadicContext
 from vrviz_engine.errors import CancelledError, CommandError, InputError, VrvizError
 from vrviz_engine.exploration import Exploration
 from vrviz_engine.progress import Progress
@@ -54,6 +54,10 @@ class Library:
         self._model = model
         self._pieces: dict[Item, Piece] = {}
         self._lock = threading.Lock()
+
+    @property
+    def playable(self) -> bool:
+        return any(item not in self.faults for item in self.games)
 
     def open(self, item: Item, then: Callable[[Piece | None], None]) -> None:
         """`then` gets None if the entry is broken, and is not called if another is opened first."""

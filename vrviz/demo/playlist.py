@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
 from vrviz import config, preferences
 from vrviz.demo import wording
@@ -32,7 +33,9 @@ ShotName = Literal[
     "tricluster",
     "recommend",
 ]
-DeviceKind = Literal["keyboard", "mouse", "wiimote", "gamepad", "glove", "spacemouse", "controller"]
+DeviceKind = Literal[
+    "keyboard", "mouse", "wiimote", "gamepad", "glove", "spacemouse", "controller", "hand"
+]
 Seconds = Annotated[float, Meta(ge=0.1, le=86400)]
 #: How long the machine may look for its best cover, unless an entry says.
 SEARCH_SECONDS = 3.0
@@ -96,8 +99,7 @@ class Playlist:
     faults: tuple[str, ...]
 
 
-def load(path: Path | None = None, look: Mapping[str, object] | None = None) -> Playlist:
-    """`look` holds keys of viewer.yaml that the playlist's own go before."""
+def load(path: Path | None = None, windowed: bool = False) -> Playlist:
     shipped = config.shipped("demo/playlist")
     options = config.read([shipped, *([path] if path else [])], Options)
     path = path or shipped
@@ -105,14 +107,13 @@ def load(path: Path | None = None, look: Mapping[str, object] | None = None) -> 
     for kind, steps in options.prompts.items():
         for step in steps:
             wording.check(step, wording.CONTROLS, f"{path}: prompts.{kind}")
-    given = msgspec.to_builtins(preferences.load()) | dict(look or {}) | options.viewer
-    chosen = config.convert(given, Preferences, f"{path}: viewer")
+    chosen = _look(options.viewer, windowed, f"{path}: viewer")
     items: dict[str, list[Item]] = {"tour": [], "game": []}
     faults = []
-    for kind, entries in zip(items, (options.tour, options.games), strict=True):
+    for part, entries in zip(items, (options.tour, options.games), strict=True):
         for number, entry in enumerate(entries, 1):
             try:
-                items[kind].append(_item(f"{kind} {number}", entry))
+                items[part].append(_item(f"{part} {number}", entry))
             except InputError as fault:
                 faults.append(str(fault))
     if not items["tour"]:
@@ -120,6 +121,17 @@ def load(path: Path | None = None, look: Mapping[str, object] | None = None) -> 
         raise InputError(f"{path}: there is nothing to tour.\n{causes}")
     tour, games = map(tuple, items.values())
     return Playlist(path.absolute(), options, chosen, tour, games, tuple(faults))
+
+
+def _look(given: Mapping[str, Any], windowed: bool, where: str) -> Preferences:
+    usual = msgspec.to_builtins(preferences.load()) | {"fullscreen": True, "size": (1280, 720)}
+    chosen = config.convert(usual | dict(given), Preferences, where)
+    if windowed:
+        return replace(chosen, fullscreen=False)
+    if chosen.fullscreen and chosen.scale is None and chosen.display not in ("walls", "openxr"):
+        # To be read from across a room: a screen brings this down to the most that fits.
+        return replace(chosen, scale=8)
+    return chosen
 
 
 def _item(key: str, given: Any) -> Item:

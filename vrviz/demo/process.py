@@ -16,10 +16,6 @@ from vrviz.demo import playlist
 from vrviz.demo.supervisor import Start
 from vrviz_engine.errors import InputError, VrvizError
 
-#: Panels and labels are scaled up until the desk is the smallest that they fit on.
-LARGEST: dict[str, object] = {"scale": 8}
-WINDOW: dict[str, object] = {"size": (1280, 720)}
-
 
 class Orders(msgspec.Struct, frozen=True):
     playlist: str
@@ -38,7 +34,6 @@ def serve(orders: Orders) -> int:
     """Status 0 means that somebody with the right to has ended the exhibit."""
     import panda3d.core as p3d
 
-    from vrviz.cli.startup import hasten
     from vrviz.displays.graphics import Graphics
     from vrviz.displays.opening import open_display
 
@@ -47,17 +42,14 @@ def serve(orders: Orders) -> int:
         if not orders.trial:
             raise InputError("there is no screen to open on. Run it in a desktop, or use --record.")
         logging.warning("there is no screen, so the exhibit runs unseen")
-    whole = graphics.has_screen and not orders.windowed
-    look = {"fullscreen": whole} | (LARGEST if whole else WINDOW)
-    chosen = playlist.load(Path(orders.playlist), look)
+    chosen = playlist.load(Path(orders.playlist), orders.windowed)
     for fault in chosen.faults:
         logging.warning("skipped %s", fault)
     display = open_display(graphics, chosen.preferences, graphics.has_screen)
     display.render(True)
-    if whole and isinstance(display.output, p3d.GraphicsWindow):
+    if not orders.windowed and isinstance(display.output, p3d.GraphicsWindow):
         display.output.set_close_request_event("refused")  # Alt+F4 then only asks.
 
-    hasten()
     from vrviz.app import loop
     from vrviz.app.viewer import Viewer
     from vrviz.demo.exhibit import Exhibit
@@ -66,7 +58,7 @@ def serve(orders: Orders) -> int:
     from vrviz.inputs.devices import Devices
     from vrviz.inputs.sound import Sounds
 
-    inputs = [*display.inputs, Devices(remember=False), Sounds(chosen.preferences.volume)]
+    inputs = Devices(remember=False), Sounds(chosen.preferences.volume)
     viewer = Viewer(display, chosen.preferences, inputs, durable=False)
     signalled = []
 

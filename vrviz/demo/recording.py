@@ -11,12 +11,13 @@ from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
-import imageio_ffmpeg
+import imageio_ffmpeg  # type: ignore[import-untyped]
 from msgspec.structs import replace
 
 from vrviz.app.viewer import Viewer
 from vrviz.demo.exhibit import Exhibit
 from vrviz.demo.playlist import Playlist
+from vrviz.demo.wording import PAIRS
 from vrviz.displays import pictures
 from vrviz.displays.graphics import Graphics
 from vrviz.displays.opening import open_display
@@ -33,7 +34,7 @@ def catch_up(viewer: Viewer) -> None:
     while not viewer.model.idle:
         if viewer.update(0) and viewer.desk.repainted:
             viewer.display.render(False)
-        time.sleep(0.001)
+        time.sleep(0.004)
 
 
 def frames(exhibit: Exhibit, rate: int) -> Iterator[pictures.Pixels]:
@@ -43,7 +44,7 @@ def frames(exhibit: Exhibit, rate: int) -> Iterator[pictures.Pixels]:
         catch_up(viewer)
         exhibit.step(1 / rate)
         viewer.update(1 / rate)
-        if not begun and tour.piece is not None:
+        if not begun and tour.caption.name in PAIRS:
             begun = True
             exhibit.director.cut()
             viewer.display.render(False)
@@ -99,13 +100,13 @@ def _encode(
 
 def _to_gif(film: Path) -> Path:
     """In two passes, so that the frames need not all be in memory."""
-    palette, gif = film.with_suffix(".png"), film.with_suffix(".gif")
+    palette, gif = (str(film.with_suffix(suffix)) for suffix in (".png", ".gif"))
     for arguments in (
         ["-vf", f"palettegen={_COLOURS}", palette],
         ["-i", palette, "-lavfi", "paletteuse=dither=none:diff_mode=rectangle", gif],
     ):
-        command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-i", film, *arguments]
+        command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-i", str(film), *arguments]
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
         if done.returncode:
             raise InputError(f"the GIF could not be made: {done.stderr.strip()}")
-    return gif
+    return Path(gif)

@@ -16,12 +16,13 @@ from vrviz.demo import moves
 from vrviz.demo.library import Piece
 from vrviz.demo.moves import Move
 from vrviz.demo.playlist import ShotName
-from vrviz.demo.wording import Caption, Wording
+from vrviz.demo.wording import SILENCE, Wording
 from vrviz.inputs.events import Cue
 from vrviz.model.board import Board
 from vrviz.model.clusters import Kept
 from vrviz.model.model import Model
 from vrviz.model.targets import LOOSE, Bar, Cone
+from vrviz.model.work import Work
 from vrviz.scene.layout.lanes import slots
 from vrviz_engine.errors import InputError
 from vrviz_engine.progress import Progress
@@ -36,6 +37,8 @@ FOR_TABLES: tuple[ShotName, ...] = ("table", "concept", "concept", "rule", "exce
 FOR_TRIPLES: tuple[ShotName, ...] = ("map", "tricluster", "tricluster", "recommend")
 #: Cones taken at each beat of `fill`. It quickens, and stops there even if the floor is not full.
 _BEATS = (*[1] * 10, *[2] * 8, *[4] * 6, *[12] * 8)
+#: With names longer than this on average, only so many cones stand, or their labels would crowd.
+_LONG_NAME, _FEW_CONES = 12, 7
 #: Objects among which the one with the clearest suggestion is sought.
 _USERS = 100
 
@@ -53,6 +56,16 @@ def group(wording: Wording, board: Board, box: Box, members: int) -> dict[str, s
     }
 
 
+def show_fewest(work: Work) -> None:
+    """Clear the floor, and cover it with as few cones as the machine can."""
+
+    def search(progress: Progress) -> None:
+        for command in commands.GoTo(0), commands.FinishFewest():
+            work.keeper.execute(command, progress)
+
+    work.submit(search, long=True)
+
+
 class Shots:
     """Those of one entry, which is open in `model`."""
 
@@ -60,13 +73,15 @@ class Shots:
         self,
         model: Model,
         piece: Piece,
-        show: Callable[[Caption, Move, float], None],
         cue: Callable[[Cue], None],
     ) -> None:
-        """`show` takes a caption, a move, and how many shots' time that takes."""
         assert model.study is not None
         self._model, self._study, self._board = model, model.study, model.study.board
-        self._piece, self._wording, self._show, self._cue = piece, piece.wording, show, cue
+        self._piece, self._wording, self._cue = piece, piece.wording, cue
+        #: Nothing is said between two shots, for the last words no longer fit the picture.
+        self.caption = SILENCE
+        #: The last move asked for, and how many shots' time it takes.
+        self.move: tuple[Move, float] | None = None
         self._told: set[object] = set()
 
     def all(self) -> Waits:
@@ -87,17 +102,22 @@ class Shots:
             "recommend": self._recommend,
         }
         study = self._study
+        if np.mean([len(name) for name in self._board.columns.names[:100]]) > _LONG_NAME:
+            self._model.work.send(commands.Show(_FEW_CONES))
         for i, name in enumerate(names):
+            self.caption = SILENCE
+            study.bare = name not in ("rivals", "concept", "fill", "fewest")
             study.floor.as_map = name in ("map", "tricluster", "recommend")
             if name not in ("rule", "exception"):
                 study.charts.clear()
             study.hovered = study.advice.user = None
             if name != "tricluster":
                 study.select(None)
+            yield 0
             yield from shots[name](names[:i].count(name))
 
     def _say(self, name: str, move: Move, length: float = 1, /, **values: str | int) -> None:
-        self._show(self._wording.caption(name, **values), move, length)
+        self.caption, self.move = self._wording.caption(name, **values), (move, length)
 
     def _table(self, _: int) -> Waits:
         self._say("table", moves.OVER_THE_FLOOR)
@@ -108,13 +128,13 @@ class Shots:
         if study.finished or len(lane.candidates) < 2:
             return
         self._say("rivals", moves.ALONG_THE_LANE, 1.2, cones=len(lane.candidates))
+        yield 0.2
         for slot in slots(lane):
             study.select(Cone(lane.iteration, slot.candidate.box, lane.step))
-            yield 1.2 / len(lane.candidates)
+            yield 1 / len(lane.candidates)
 
     def _concept(self, turn: int) -> Waits:
         study = self._study
-        yield 0
         if study.finished:
             return
         values = group(self._wording, self._board, study.snapshot.lane.candidates[0].box, 8)
@@ -135,7 +155,6 @@ class Shots:
 
     def _rule(self, exact: bool, turn: int) -> Waits:
         study = self._study
-        yield 0
         if not study.charts.concepts:
             taken = study.cover.value.boxes if study.cover.value else ()
             offered = (candidate.box for candidate in study.snapshot.lane.candidates)
@@ -152,7 +171,9 @@ class Shots:
         broken = breakers(board.table, rule).tolist()
         self._say(
             "rule" if exact else "exception",
-            moves.AT_THE_BARS[(turn + (not exact)) % 2],
+            moves.at_the_bars(
+                sum(len(chart.premises) for chart in study.charts.shown), turn + exact
+            ),
             1.15,
             count=rule.premise_count,
             premise=wording.listed(board.columns.names, rule.premise),
@@ -179,7 +200,6 @@ class Shots:
 
     def _fill(self, _: int) -> Waits:
         study = self._study
-        yield 0
         for beat, count in enumerate(_BEATS):
             if study.finished:
                 break
@@ -198,13 +218,7 @@ class Shots:
         self._say("fill", moves.RISING, 2, cones=cones, share=share, facts=snapshot.total)
 
     def _fewest(self, _: int) -> Waits:
-        work = self._model.work
-
-        def search(progress: Progress) -> None:
-            for command in commands.GoTo(0), commands.FinishFewest():
-                work.keeper.execute(command, progress)
-
-        work.submit(search, long=True)
+        show_fewest(self._model.work)
         yield 0
         if (bound := self._study.snapshot.bound) is not None:
             self._say("fewest", moves.SETTLING, best=bound.size, bound=bound.lower_bound)
@@ -217,12 +231,10 @@ class Shots:
         return kept
 
     def _map(self, _: int) -> Waits:
-        yield 0
         self._say("map", moves.OVER_THE_FLOOR, clusters=self._kept().indices.size)
         yield 1
 
     def _tricluster(self, turn: int) -> Waits:
-        yield 0
         kept = self._kept()
         # Unfiltered, the densest are single rows, which make no group.
         solid = kept.indices[kept.clusters.sizes[kept.indices].min(axis=1) > 1]
@@ -246,7 +258,6 @@ class Shots:
         yield 1.3
 
     def _recommend(self, turn: int) -> Waits:
-        yield 0
         study, kept, context = self._study, self._kept(), self._board.dataset.context
         ranked: list[int] = []
 

@@ -56,7 +56,7 @@ def pause_after(failures: int) -> float:
 @contextmanager
 def logging_to(path: Path) -> Iterator[None]:
     """And to standard error. A full disk loses lines, and nothing else."""
-    handlers = [
+    handlers: list[logging.Handler] = [
         RotatingFileHandler(path, "a", LOG_BYTES, OLD_LOGS, "utf-8", delay=True),
         logging.StreamHandler(sys.stderr),
     ]

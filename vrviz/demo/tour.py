@@ -7,10 +7,9 @@ from collections.abc import Callable
 
 from vrviz.demo import moves
 from vrviz.demo.library import Library, Piece
-from vrviz.demo.moves import Move
 from vrviz.demo.playlist import Item
 from vrviz.demo.shots import Shots, Waits
-from vrviz.demo.wording import Caption, Wording
+from vrviz.demo.wording import SILENCE, Wording
 from vrviz.inputs.events import Cue
 from vrviz.model.model import PATIENCE, Model
 from vrviz_engine.errors import VrvizError
@@ -46,7 +45,7 @@ class Tour:
     def restart(self) -> None:
         """Go on from the start of the next entry."""
         self._waits, self._left, self._stalled = self._play(), 0.0, 0.0
-        self.caption, self.piece = Caption("", (), ()), None
+        self.caption, self.piece = SILENCE, None
 
     def update(self, seconds: float) -> None:
         """Call between two updates of the model."""
@@ -65,6 +64,8 @@ class Tour:
     def _play(self) -> Waits:
         items, failed = self._library.tour, 0
         while True:
+            if self._begun and items and not self._begun % len(items):
+                self._library.prepare_games()  # One that was broken may have been mended.
             if items:
                 item = items[self._begun % len(items)]
                 self._begun += 1
@@ -79,15 +80,20 @@ class Tour:
     def _entry(self, item: Item) -> Waits:
         def opened(piece: Piece | None) -> None:
             self._opened = piece
+            if piece is not None and self._model.study is not None:
+                self._model.study.bare = True
+                self.caption, self.piece = SILENCE, piece
 
         self._opened = None
         self._library.open(item, opened)
         yield 0
         if self._opened is None:
             return
-        caption = self.caption
+        shots = Shots(self._model, self._opened, self._cue)
         try:
-            yield from Shots(self._model, self._opened, self._show, self._cue).all()
+            for wait in shots.all():
+                self._follow(shots)
+                yield wait
         except VrvizError as fault:
             self._library.blame(item, str(fault))
         except Exception as error:
@@ -95,13 +101,12 @@ class Tour:
                 _log.exception("%s failed", item)
             self._library.blame(item, repr(error))
         else:
-            if self.caption is caption:
+            if shots.move is None:
                 self._library.blame(item, "none of its shots found anything to show.")
             else:
                 self._library.faults.pop(item, None)
 
-    def _show(self, caption: Caption, move: Move, length: float) -> None:
-        if move is not self.move or caption.name != self.caption.name:
-            self._moved = 0.0
-        self.caption, self.move, self.piece = caption, move, self._opened
-        self._length = length * self._seconds
+    def _follow(self, shots: Shots) -> None:
+        if shots.move is not None and self.caption is SILENCE and shots.caption is not SILENCE:
+            self._moved, self.move, self._length = 0.0, shots.move[0], shots.move[1] * self._seconds
+        self.caption = shots.caption

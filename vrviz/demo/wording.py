@@ -60,6 +60,9 @@ class Caption(NamedTuple):
     detail: Line
 
 
+SILENCE = Caption("", (), ())
+
+
 def plain(line: Line) -> str:
     return "".join(span.text for span in line)
 

@@ -50,11 +50,11 @@ def demo(
         if record.exists() and not force:
             raise InputError(f"{record}: it is already there. Give --force to replace it.")
 
-    from vrviz.demo import folders, process
+    from vrviz.demo import folders
     from vrviz.demo.playlist import load
 
     with folders.provided() as folder:
-        chosen = load(playlist, process.WINDOW | process.LARGEST)
+        chosen = load(playlist)
         if check:
             _check(chosen)
         elif record is not None:
@@ -66,9 +66,6 @@ def demo(
 def _check(playlist: Playlist) -> None:
     import logging
 
-    from vrviz.cli.startup import hasten
-
-    hasten()
     from vrviz.demo.rehearsal import rehearse
 
     logging.getLogger("vrviz.demo.library").disabled = True  # The faults are listed at the end.

@@ -12,7 +12,7 @@ from vrviz.control.controller import Controller
 from vrviz.demo.library import Library
 from vrviz.demo.panels.lettering import write
 from vrviz.demo.tour import Tour
-from vrviz.demo.wording import Span, Wording
+from vrviz.demo.wording import SILENCE, Span, Wording
 from vrviz.panels import widgets
 from vrviz.panels.panel import MARGIN, Panel
 from vrviz.scene.head import Rect
@@ -26,6 +26,7 @@ INVITATION = 300
 class Banner(Panel):
     """A strip along the bottom of the desk."""
 
+    name = "process"
     edge = "bottom"
     docked = False
     shown = False
@@ -35,27 +36,25 @@ class Banner(Panel):
 
 
 class CaptionPanel(Banner):
-    name = "caption"
     solid = False
 
     def __init__(self, controller: Controller, tour: Tour, library: Library) -> None:
         super().__init__(controller)
         self._tour, self._library = tour, library
         self._invitation = Wording(library.playlist.options.captions).say("invitation")
-        self._about: object = None
         self._age = 0.0
 
     def update(self, shown: bool, seconds: float) -> None:
-        about = self._tour.caption.name, self._tour.move
-        self._age = self._age + seconds if about == self._about else seconds
-        self.shown, self._about = shown, about
+        self.shown = shown
+        self._age = 0.0 if self._tour.caption is SILENCE else self._age + seconds
 
     @property
     def _alpha(self) -> float:
         return min(math.ceil(self._age / FADE * STEPS) / STEPS, 1)
 
     def stamp(self) -> Hashable:
-        return (self._tour.caption, self._tour.piece, self._alpha) if self.shown else None
+        shown = self._tour.caption, self._tour.piece, self._alpha, self._library.playable
+        return shown if self.shown else None
 
     def draw(self) -> None:
         caption, piece, alpha = self._tour.caption, self._tour.piece, self._alpha
@@ -68,7 +67,7 @@ class CaptionPanel(Banner):
             if piece is not None:
                 source = "  ·  ".join(filter(None, (piece.title, piece.credit)))
                 write((Span(source, False),), foot, (15,), palette.FAINT, align=0)
-            if self._library.games:
+            if self._library.playable:
                 pill = foot._replace(x=width - INVITATION - 10, width=INVITATION)
                 corners = pill[:2], (pill.x + pill.width, pill.y + pill.height)
                 imgui.get_window_draw_list().add_rect_filled(

@@ -86,8 +86,8 @@ DRAWINGS: dict[DeviceKind, list[Part]] = {
         Part(20, -6, 22, 16, 7, "click"),
         Part(0, -22, 52, 36, 18),
         _round(-10, -22, 16, "Stick"),
-        _round(11, -27, 10, "B"),
-        _round(11, -15, 10, "A"),
+        _round(12, -29, 13, "Left Y/B", "Y"),
+        _round(12, -14, 13, "Left X/A", "X"),
         *_beam(33, -36, 9, -5),
     ],
 }

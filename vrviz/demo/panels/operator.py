@@ -30,7 +30,7 @@ class History:
 
 
 class OperatorPanel(Panel):
-    name = "operator"
+    name = "dialog"
     docked, modal = False, True
 
     def __init__(self, viewer: Viewer, library: Library, history: History) -> None:

@@ -8,6 +8,7 @@ from typing import cast
 from imgui_bundle import imgui
 
 from vrviz import palette
+from vrviz.actions import Action
 from vrviz.app.viewer import Viewer
 from vrviz.demo.game import Game
 from vrviz.demo.panels import caption, drawings
@@ -15,6 +16,7 @@ from vrviz.demo.panels.lettering import write
 from vrviz.demo.playlist import DeviceKind
 from vrviz.demo.wording import Line, Span, fill
 from vrviz.inputs.desktop import KEYBOARD, MOUSE
+from vrviz.inputs.devices import load_settings
 from vrviz.inputs.events import Hand
 from vrviz.panels import gauge, widgets
 from vrviz.panels.panel import MARGIN, Panel
@@ -30,11 +32,12 @@ _LIT: dict[DeviceKind, tuple[tuple[str, ...], ...]] = {
     "glove": (("right",), ("accept",), ("back",)),
     "spacemouse": (("right",), ("select",), ("back",)),
     "controller": ((drawings.POINT,), ("click",), ("back",)),
+    "hand": (("Point",), ("select",), ("back",)),
 }
 
 
 class PromptPanel(Panel):
-    name = "prompt"
+    name = "table"
     edge = "right"
     docked = False
     shown = False
@@ -44,14 +47,22 @@ class PromptPanel(Panel):
     ) -> None:
         super().__init__(viewer.controller)
         self._devices, self._game, self._prompts = viewer.devices, game, prompts
+        glove = (viewer.devices.settings if viewer.devices else load_settings()).glove
+        #: The fingers of each posture, by its label. One that may be anyhow is drawn curled.
+        self._postures = {
+            glove.buttons()[name]: tuple(0.9 * (high == 1) for _, high in bends)
+            for name, bends in glove.ranges().items()
+        }
 
     @property
     def kind(self) -> DeviceKind:
         source = self.model.source
         if source in (KEYBOARD, MOUSE):
             return cast(DeviceKind, source)
-        # What is neither the desktop's nor a device of its own came with a headset.
-        return cast(DeviceKind, (self._devices and self._devices.kind(source)) or "controller")
+        if kind := self._devices and self._devices.kind(source):
+            return cast(DeviceKind, kind)
+        # Anything else came with a headset: a bare hand if it selects by a posture.
+        return "hand" if self.controller.hint(Action.SELECT) in self._postures else "controller"
 
     @property
     def steps(self) -> tuple[Line, ...]:
@@ -92,10 +103,7 @@ class PromptPanel(Panel):
         kind, chord = self.kind, labels[0].removesuffix(" (hold)")
         if kind == "keyboard":
             drawings.draw(drawings.keys(labels), x, y, labels)
-        elif kind != "glove":
+        elif kind in drawings.DRAWINGS:
             drawings.draw(drawings.DRAWINGS[kind], x, y, [*labels, *chord.split(" + ")])
-        elif self._devices is not None:
-            glove = self._devices.settings.glove
-            shapes = {glove.buttons()[name]: bends for name, bends in glove.ranges().items()}
-            curls = tuple(0.9 * (low > 0 or high == 1) for low, high in shapes.get(chord, ()))
-            gauge.dial(x, y, Hand("", curls, " "), None)
+        else:
+            gauge.dial(x, y, Hand("", self._postures.get(chord, ()), " "), None)

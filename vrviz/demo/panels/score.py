@@ -24,8 +24,6 @@ _ONWARDS = {Stage.FINISHED: "reveal", Stage.ANSWERED: "replay"}
 
 
 class ScorePanel(Banner):
-    name = "score"
-
     def __init__(self, controller: Controller, game: Game, library: Library) -> None:
         super().__init__(controller)
         #: Seconds until the tour resumes, once they are few.
