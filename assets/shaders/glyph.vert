@@ -22,4 +22,8 @@ void main() {
     colour = tint;
     card = float(cell.x < 0.0);
     project(place.xyz + (right * offset.x + up * offset.y) * pixel_at(place.xyz));
+    // In stereo, solids hide text; but only those well before it, and not the one that it names.
+    float share = min(0.6 / distance(eye(), place.xyz), 0.5);
+    vec4 nearer = p3d_ModelViewProjectionMatrix * vec4(mix(place.xyz, eye(), share), 1.0);
+    if (nearer.w > 0.1) gl_Position.z = nearer.z / nearer.w * gl_Position.w;
 }
