@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -19,7 +20,8 @@ DATA = Path(__file__).parents[2] / "shared" / "data"
 #: Seconds that the yardstick took where the rivals that cannot be installed were timed.
 YARDSTICK_THEN = 0.31
 #: With `--cpu`, time is that of all threads, which is steadier on a busy machine.
-clock = time.process_time if "--cpu" in sys.argv else time.perf_counter
+CPU = "--cpu" in sys.argv or "VRVIZ_BENCHMARK_CPU" in os.environ
+clock = time.process_time if CPU else time.perf_counter
 
 
 def timed(job: Callable[[], T], repeats: int = 3) -> tuple[float, T]:

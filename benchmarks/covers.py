@@ -62,8 +62,11 @@ def iterations(session: Session, most: int) -> list[float]:
 def retail() -> tuple[float, float]:
     """In a process of its own, so that the memory is retail's."""
     prepare()
-    seconds, _ = timed(lambda: cover(table(RETAIL), Settings()).snapshot().members(), 2)
-    return seconds, peak_megabytes()
+    context, times = table(RETAIL), []
+    for _ in range(3):
+        gc.collect()  # else one run pays for clearing away the last
+        times.append(timed(lambda: len(cover(context, Settings()).snapshot().members()), 1)[0])
+    return min(times), peak_megabytes()
 
 
 def optcover(report: Report) -> None:
@@ -97,9 +100,7 @@ def history(report: Report) -> None:
     whole = timed(gc.collect)[0]
     del session
     gc.collect()
-    report.seconds(
-        "what those add to a full garbage collection", whole - timed(gc.collect)[0], 0.02
-    )
+    report.seconds("what those add to a full garbage collection", whole - timed(gc.collect)[0])
 
 
 def grecond(report: Report) -> None:

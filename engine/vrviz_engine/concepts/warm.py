@@ -7,7 +7,6 @@ from functools import cache
 import numpy as np
 
 from vrviz_engine.concepts.ground import ConceptGround
-from vrviz_engine.concepts.lattice import list_concepts
 from vrviz_engine.context import Context
 from vrviz_engine.session import commands
 from vrviz_engine.session.session import Session
@@ -28,8 +27,3 @@ def warm_up(method: Method = Method.OPTCOVER) -> None:
     """Cover a tiny table. On the very first run this compiles, which takes some seconds."""
     session = Session(ConceptGround(_sample()), Settings(strategy=method))
     session.apply(commands.RunToEnd()).members()
-
-
-@cache
-def warm_up_lattice() -> None:
-    list_concepts(_sample())
