@@ -5,22 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from vrviz.actions import Action
 from vrviz.control.menu import Entry, Menu
 from vrviz.displays.headset.controllers import SOURCE
 from vrviz.displays.headset.display import Headset
 from vrviz.inputs.events import Event, Motion, Pan, Point, Wheel
 from vrviz.model.targets import Cell
+from vrviz.scene.layout.stage import APRON_NEAR
 from vrviz_engine.errors import CommandError
 
 if TYPE_CHECKING:
     from vrviz.app.viewer import Viewer
 
+_BEFORE_BARS = np.array([0, APRON_NEAR - 1.2, 0])
+
 
 class Immersion:
     def __init__(self, viewer: Viewer, headset: Headset) -> None:
         self._viewer, self._headset = viewer, headset
-        self._worn = False
+        self._worn = self._bars = False
         handlers, rig = viewer.controller.handlers, headset.rig
         self._instead(Action.RESET, self._reset)
         self._instead(Action.FRAME, lambda: rig.approach(headset.wearer, viewer.framing.selection))
@@ -37,6 +42,16 @@ class Immersion:
     def _reset(self) -> None:
         self._viewer.framing.reset()
         self._headset.recentre()
+        if self._bars:
+            self._headset.rig.teleport(self._headset.wearer, _BEFORE_BARS)
+
+    def _mention_bars(self) -> None:
+        """Histograms rise where the wearer starts, and only the wearer may move away."""
+        viewer, study = self._viewer, self._viewer.model.study
+        before, self._bars = self._bars, study is not None and bool(study.charts.shown)
+        if self._bars and not before and viewer.head.pose.position[1] > APRON_NEAR:
+            control = viewer.controller.hint(Action.RESET) or Action.RESET.caption
+            viewer.model.notices.say(f"The rules are behind you. {control} puts you before them.")
 
     def _menu(self) -> None:
         """The usual one, with one more ring."""
@@ -68,6 +83,7 @@ class Immersion:
         """End the ray where it meets something."""
         if not self._headset.worn:
             return
+        self._mention_bars()
         pointer = self._viewer.pointers.all.get(SOURCE)
         if pointer is None:
             self._headset.point(float("inf"), None, False)

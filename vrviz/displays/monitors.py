@@ -36,7 +36,7 @@ def desktop() -> Area | None:
 
 
 def _monitors() -> list[Area]:
-    import glfw  # type: ignore[import-untyped]
+    import glfw
 
     if sys.platform == "linux":
         # Panda3D's window is an X11 one, under Wayland too.
@@ -45,9 +45,7 @@ def _monitors() -> list[Area]:
         if not glfw.init():
             return []
     try:
-        return sorted(
-            Area(tuple(glfw.get_monitor_pos(each)), tuple(glfw.get_video_mode(each).size))
-            for each in glfw.get_monitors()
-        )
+        modes = ((each, glfw.get_video_mode(each).size) for each in glfw.get_monitors())
+        return sorted(Area(glfw.get_monitor_pos(each), (w, h)) for each, (w, h) in modes)
     finally:
         glfw.terminate()

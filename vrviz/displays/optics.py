@@ -13,7 +13,8 @@ NEAR, FAR = 0.1, 150.0
 def transform(rows: Array, origin: Array) -> p3d.LMatrix4f:
     """Takes x, y and z to `rows`."""
     x, y, z = rows.tolist()
-    return p3d.LMatrix4f(*x, 0, *y, 0, *z, 0, *origin.tolist(), 1)
+    values: list[float] = [*x, 0, *y, 0, *z, 0, *origin.tolist(), 1]
+    return p3d.LMatrix4f(*values)
 
 
 def matrix(pose: Pose) -> p3d.LMatrix4f:

@@ -8,6 +8,7 @@ import time
 from dataclasses import dataclass
 
 from vrviz import config, resources
+from vrviz.displays.headset.settings import load_headset
 from vrviz.inputs.devices import Devices, DeviceSettings, DeviceState, load_settings
 from vrviz.inputs.devices.buses import sdl
 from vrviz.inputs.devices.buses.gamepads import GamepadBus
@@ -86,10 +87,20 @@ def display() -> Check:
     return Check("Display", found.ok, found.state, found.remedy)
 
 
+def headset() -> Check:
+    from vrviz.displays.headset.runtime import UnavailableError, probe_headset
+
+    try:
+        return Check("OpenXR", True, probe_headset())
+    except UnavailableError as error:
+        return Check("OpenXR", False, error.cause, error.remedy)
+
+
 def settings() -> tuple[Check, DeviceSettings | None]:
     own = config.user_folder() / "devices.yaml"
     try:
         config.load("viewer", Preferences)
+        load_headset()
         loaded = load_settings()
     except InputError as error:
         return Check("Settings", False, str(error), "Correct that key, or remove it."), None

@@ -20,10 +20,11 @@ _POLE, _MARGIN = 2.44, 280
 class _Chart(Head):
     """Mercator's, because it keeps level text level and in shape, and only makes it larger."""
 
-    spots: Array | None = None
+    #: The pixel of each label, and 1 or 0 for whether it is on the chart.
+    spots: tuple[Array, Array] = np.zeros(0), np.zeros(0)
 
     def project(self, points: Array) -> tuple[Array, Array]:
-        return np.asarray(self.spots), np.ones(len(points))
+        return self.spots
 
 
 def place_all_round(
@@ -41,19 +42,20 @@ def place_all_round(
     spots = np.stack([(bearings - first) % math.tau, down - down.min()], axis=1) * head.focal
     size = spots.max(axis=0) + 2 * _MARGIN
     spots += _MARGIN
-    stretches = np.cosh(down).tolist()
+    stretches, within = np.cosh(down).tolist(), np.where(abs(down) < _POLE, 1.0, 0.0)
     placed = place(
         [
             label._replace(offset=(label.offset[0] * by, label.offset[1] * by))
             for label, by in zip(labels, stretches, strict=True)
         ],
         [(width * by, height * by) for (width, height), by in zip(sizes, stretches, strict=True)],
-        _Chart(head.pose, tuple(size.tolist()), head.focal, tuple(size / 2), spots=spots),
+        _Chart(head.pose, tuple(size.tolist()), head.focal, tuple(size / 2), spots=(spots, within)),
         (),
     )
     charted, ahead = spots.tolist(), head.project(anchors)[0].tolist()
-    found = []
-    for i, aside, risen, rect in placed:
+    # What reaches round past the cut would meet the first labels again.
+    found, end = [], min((each.rect.x for each in placed), default=0) + math.tau * head.focal
+    for i, aside, risen, rect in (each for each in placed if each.rect.x + each.rect.width <= end):
         by, (left, top), (at_x, at_y) = stretches[i], charted[i], ahead[i]
         seen = at_x + (rect.x - left) / by, at_y + (rect.y - top) / by, *sizes[i]
         found.append(Placed(i, aside / by, round(risen / by), Rect(*seen)))

@@ -66,6 +66,7 @@ def _examine(as_json: bool) -> bool:
 
     settings, loaded = checks.settings()
     system = {"display": checks.display(), "settings": settings, "sound": checks.sound()}
+    system["openxr"] = checks.headset()
     devices = []
     if loaded:
         with contextlib.closing(Devices(loaded)) as hub:

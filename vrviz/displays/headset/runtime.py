@@ -40,7 +40,7 @@ def library() -> Any:
         # Panda3D's context is a GLX one, under Wayland too.
         os.environ["PYOPENGL_PLATFORM"] = "glx"
     try:
-        import OpenGL  # type: ignore[import-untyped]
+        import OpenGL
 
         # Or an error that the runtime left behind would be raised as ours.
         OpenGL.ERROR_CHECKING = False

@@ -53,7 +53,7 @@ class Session:
             raise
 
     def _start(self, resolution: float, hands: bool) -> None:
-        from OpenGL import GL  # type: ignore[import-untyped]
+        from OpenGL import GL
 
         instance, system, extensions, _ = self._runtime
         xr.get_opengl_graphics_requirements_khr(instance, system)  # Asking is compulsory.
@@ -61,7 +61,7 @@ class Session:
         self._handle = session = xr.create_session(
             instance, xr.SessionCreateInfo(system_id=system, next=binding)
         )
-        self._copy = GL.glCopyImageSubData
+        self._copy: Any = GL.glCopyImageSubData
         if not self._copy or _FORMAT not in xr.enumerate_swapchain_formats(session):
             raise UnavailableError(
                 "a headset needs OpenGL 4.3 and sRGB pictures", "Update the graphics driver."

@@ -188,7 +188,7 @@ class Tracking:
         failed = self._locate_joints(self._trackers[side], self._asking, self._hand)
         if failed or not self._hand.is_active:
             return None
-        return self._joints[:, (6, 8, 7)] * np.array([1.0, -1, 1])
+        return np.asarray(self._joints[:, (6, 8, 7)] * np.array([1.0, -1, 1]))
 
     def shake(self, side: int, seconds: float, strength: float) -> None:
         pulse = xr.HapticVibration(round(seconds * 1e9), xr.FREQUENCY_UNSPECIFIED, strength)
