@@ -1,5 +1,6 @@
 import imageio_ffmpeg
 import numpy as np
+import pytest
 from demo.staging import written
 from PIL import Image, ImageSequence
 
@@ -9,8 +10,13 @@ TINY = {"size": [320, 200], "quality": "fast"}
 TOUR = [{"file": "paper", "shots": ["table", "concept"]}]
 
 
-def record(folder, name, *options, tour=TOUR):
-    keys = {"viewer": TINY, "tour": tour, "shot_seconds": 1, "frames_per_second": 10}
+def record(folder, name, *options, tour=TOUR, display="window"):
+    keys = {
+        "viewer": TINY | {"display": display},
+        "tour": tour,
+        "shot_seconds": 1,
+        "frames_per_second": 10,
+    }
     return cli.run(["demo", str(written(folder, **keys)), "--record", str(folder / name), *options])
 
 
@@ -32,6 +38,14 @@ def test_an_mp4_is_cut_at_the_duration(tmp_path):
     reader = imageio_ffmpeg.read_frames(str(tmp_path / "a.mp4"))
     about = next(reader)
     assert (about["size"], about["fps"], len([*reader])) == ((320, 200), 10, 8)
+
+
+@pytest.mark.parametrize("display", ["side-by-side", "anaglyph", "walls", "openxr"])
+def test_the_tour_moves_on_every_display(tmp_path, display):
+    assert record(tmp_path, "a.gif", "--duration", "0.6", display=display) == 0
+    with Image.open(tmp_path / "a.gif") as gif:
+        first, *_, last = (np.array(own.convert("L"), int) for own in ImageSequence.Iterator(gif))
+    assert last.max() > 150 and np.abs(first - last)[:100].mean() > 0.1
 
 
 def test_nothing_to_show_leaves_no_file(tmp_path, capsys):

@@ -13,7 +13,6 @@ import threading
 import time
 from contextlib import closing
 from pathlib import Path
-from types import SimpleNamespace
 
 import numba
 import pytest
@@ -99,6 +98,15 @@ def test_a_window_can_be_closed_and_no_viewer_outlives_its_supervisor(tmp_path, 
         wait_for(lambda: not alive(viewer), "the viewer end", 30)
 
 
+def test_without_its_headset_it_tours_in_the_window_and_tries_again(tmp_path, display, monkeypatch):
+    monkeypatch.setenv("XR_RUNTIME_JSON", str(tmp_path / "none.json"))
+    keys = {"tour": [{"file": "paper", "shots": ["table"]}], "games": [], "shot_seconds": 1}
+    playlist = written(tmp_path, viewer={"display": "openxr"}, hang_seconds=60, **keys)
+    with supervised(playlist, display) as exhibit:
+        exhibit.up(after=exhibit.up())
+    assert exhibit.log.count("goes on in the window") == 2 and "Traceback" not in exhibit.log
+
+
 def test_with_no_screen_it_says_so(tmp_path, monkeypatch):
     require(sys.platform == "linux", "only on Linux can the screen be taken away")
     monkeypatch.delenv("DISPLAY", raising=False)
@@ -154,9 +162,10 @@ def test_a_viewer_that_lasted_is_restarted_at_once(tmp_path, monkeypatch):
     assert re.findall(r"restarting in (\d+) s", log) == ["0", "0", "0"]
 
 
-def test_an_entry_that_brings_the_viewer_down_is_left_out(tmp_path):
+def test_an_entry_that_brings_the_viewer_down_is_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(supervisor, "LONGEST_PAUSE", 0)
     _, starts, log = supervise(tmp_path, "print(BEAT + 'tour 2'); sys.exit(not shunned)")
-    assert [start.shunned for start in starts] == [[], [], ["tour 2"]]
+    assert [start.shunned for start in starts] == [[], [], [], ["tour 2"]]
     assert "tour 2 is skipped" in log
 
 
@@ -180,10 +189,10 @@ def test_logs_are_bounded_and_plain(tmp_path, monkeypatch):
 
 
 def test_the_heart_beats_for_frames_and_compiling_but_not_for_stuck_work():
-    beats, library = [], SimpleNamespace(reading=None)
+    beats = []
     with (
         closing(Model(1, durable=False)) as model,
-        closing(heart.Heart(model, library, beats.append)) as own,
+        closing(heart.Heart(model, str, beats.append)) as own,
     ):
 
         def beats_now():
@@ -221,4 +230,4 @@ def test_the_systemd_unit_is_valid():
     done = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
     # Its one complaint may be that vrviz is not installed where the unit expects it.
     own = [line for line in done.stderr.splitlines() if "vrviz" in line]
-    assert all("is not executable" in line for line in own)
+    assert all("is not executable" in line for line in own) and bool(own) == bool(done.returncode)

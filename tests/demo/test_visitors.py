@@ -4,6 +4,7 @@ import itertools
 import logging
 import random
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -219,23 +220,26 @@ def test_a_trembling_pointer_neither_starts_nor_prolongs_a_visit(show):
 
 
 def test_a_worn_headset_is_never_flown_and_taking_it_off_resets(show):
-    display, camera = show.viewer.display, show.viewer.camera
+    camera, recentred = show.viewer.camera, []
+    headset = show.exhibit.headset = SimpleNamespace(
+        worn=False, recentre=lambda: recentred.append(True)
+    )
 
     def flies():
         views = [show.step(0.5) or camera.view for _ in range(30)]
         return len({*views[5:]}) > 1
 
     assert flies()
-    display.worn = True
+    headset.worn = True
     show.run(0.2)
     assert show.game.stage is Stage.PLAYING
     show.press("accept")
-    display.worn = False
+    headset.worn = False
     show.run(0.2)
     assert not show.exhibit.visited and flies()
-    display.worn = True
+    headset.worn = True
     show.run(0.2)
-    assert show.exhibit.visited and show.game.cones == 0
+    assert show.exhibit.visited and show.game.cones == 0 and len(recentred) == 2
     show.run(50)
     assert not show.exhibit.visited and not flies()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Collection
+from typing import TYPE_CHECKING, cast
 
 import panda3d.core as p3d
 
@@ -23,6 +24,9 @@ from vrviz.demo.tour import Tour
 from vrviz.inputs.events import Button, Event, Hold, Motion, Point, Presence, Typed
 from vrviz.model.notices import Notice
 from vrviz.panels.gauge import GaugePanel
+
+if TYPE_CHECKING:
+    from vrviz.displays.headset.display import Headset
 
 #: All of the viewer's own actions that a visitor keeps. The game adds the rest.
 KEPT = (Action.LEFT, Action.RIGHT)
@@ -47,7 +51,7 @@ class Exhibit:
         self.tour = Tour(viewer.model, self.library, controller.cue)
         self.game = Game(viewer, self.library)
         controller.handlers = {action: controller.handlers[action] for action in KEPT}
-        controller.handlers |= self.game.handlers
+        controller.handlers |= self.game.handlers | {Action.RESET: self._go_home}
         self.visited = False
         self.operator = OperatorPanel(viewer, self.library, history or History())
         self.captions = CaptionPanel(controller, self.tour, self.library)
@@ -58,17 +62,24 @@ class Exhibit:
         viewer.screen = self._screen
         self._activity = Activity()
         self._now = self._last_active = 0.0
-        self._worn = False
+        self._worn, self._cursor = False, True
+        self.headset = cast("Headset", viewer.display) if hasattr(viewer.display, "worn") else None
         #: The devices that the viewer has heard from since the tour last resumed.
         self._used: set[str] = set()
         self._noticed: tuple[Notice, ...] = ()
         self.library.prepare_games()
 
+    @property
+    def suspect(self) -> str:
+        """The key of the entry that the engine is working on, to blame if the process dies."""
+        touring = not (self.visited or self.viewer.model.idle) and self.tour.item
+        return self.library.reading or (touring.key if touring else "")
+
     def step(self, seconds: float) -> None:
         self._now += seconds
-        # Only a headset can be worn.
-        was_worn, self._worn = self._worn, bool(getattr(self.viewer.display, "worn", False))
+        was_worn, self._worn = self._worn, self.headset is not None and self.headset.worn
         if self._worn and not was_worn:
+            self._go_home()  # Not wherever the last wearer wandered off to.
             self._last_active = self._now
             self._welcome()
         left = self._options.idle_seconds - (self._now - self._last_active)
@@ -85,6 +96,7 @@ class Exhibit:
         self.captions.update(not self.visited, seconds)
         self.score.shown = self.prompt.shown = self.visited
         self.score.countdown = math.ceil(left) if left <= self._options.countdown_seconds else None
+        self._show_cursor(self.visited or self.operator.open)
         self._log_notices()
         # Windows throw their changes into this queue, and nothing else would ever empty it.
         p3d.EventQueue.get_global_event_queue().clear()
@@ -118,6 +130,11 @@ class Exhibit:
         # A pointer that only trembles must not take the prompt from the device in hand.
         return active or source == self.viewer.model.source or isinstance(event, Button | Hold)
 
+    def _go_home(self) -> None:
+        self.director.reset()
+        if self.headset is not None and self.headset.worn:
+            self.headset.recentre()
+
     def _welcome(self) -> None:
         if not self.visited and self.library.playable:
             self.visited = True
@@ -133,6 +150,11 @@ class Exhibit:
             viewer.router.handle(Presence(source, False), viewer.head)
         self._used.clear()
         self.tour.restart()
+
+    def _show_cursor(self, shown: bool) -> None:
+        display, changed, self._cursor = self.viewer.display, shown != self._cursor, shown
+        if changed and isinstance(display.output, p3d.GraphicsWindow) and not display.draws_mouse:
+            display.output.request_properties(p3d.WindowProperties(cursor_hidden=not shown))
 
     def _log_notices(self) -> None:
         """Visitors see none of them."""

@@ -52,7 +52,6 @@ class Game:
             **dict.fromkeys((Action.BACK, Action.REJECT, Action.CANCEL), self._undo),
             Action.MENU: self._menu,
             Action.RESTART: self._open,
-            Action.RESET: self._viewer.framing.reset,
         }
 
     def begin(self) -> None:
@@ -166,4 +165,6 @@ class Game:
 
     def _menu(self) -> None:
         """A mouse has only its right button to spare; the others' menu button brings them home."""
-        self._undo() if self._model.source == MOUSE else self._viewer.framing.reset()
+        self._viewer.controller.perform(
+            Action.BACK if self._model.source == MOUSE else Action.RESET
+        )

@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Callable
 
-from vrviz.demo.library import Library
 from vrviz.demo.supervisor import BEAT
 from vrviz.model.compiling import Compiling
 from vrviz.model.model import Model
@@ -22,8 +21,10 @@ _FIRST_FRAMES = 3
 class Heart:
     """It beats from a thread: compiling a kernel can hold up the frames, and is no hang."""
 
-    def __init__(self, model: Model, library: Library, send: Callable[[str], None]) -> None:
-        self._model, self._library, self._send = model, library, send
+    def __init__(
+        self, model: Model, suspect: Callable[[], str], send: Callable[[str], None]
+    ) -> None:
+        self._model, self._suspect, self._send = model, suspect, send
         self._compiling = Compiling()
         self._frames = self._counted = 0
         self._stuck = False
@@ -40,7 +41,7 @@ class Heart:
     def beat(self) -> None:
         drawn, self._counted = self._frames > max(self._counted, _FIRST_FRAMES), self._frames
         if (drawn and not self._stuck) or (self._compiling and self._frames > _FIRST_FRAMES):
-            self._send(f"{BEAT}{self._library.reading or ''}\n")
+            self._send(f"{BEAT}{self._suspect()}\n")
 
     def close(self) -> None:
         self._compiling.close()

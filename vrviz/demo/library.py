@@ -49,7 +49,7 @@ class Library:
         )
         #: Why each entry failed when it was last tried. It is tried again at its next turn.
         self.faults: dict[Item, str] = {}
-        #: The key of the entry whose data are being read, to blame if the process dies.
+        #: The key of the entry whose data are being read.
         self.reading: str | None = None
         self._model = model
         self._pieces: dict[Item, Piece] = {}

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from vrviz.cli import BAD_INPUT
 from vrviz.demo import playlist
@@ -45,7 +46,15 @@ def serve(orders: Orders) -> int:
     chosen = playlist.load(Path(orders.playlist), orders.windowed)
     for fault in chosen.faults:
         logging.warning("skipped %s", fault)
-    display = open_display(graphics, chosen.preferences, graphics.has_screen)
+    wants_headset = chosen.preferences.display == "openxr"
+    try:
+        display = open_display(graphics, chosen.preferences, graphics.has_screen)
+    except InputError as error:
+        if not wants_headset:
+            raise
+        logging.warning("the exhibit goes on in the window, for %s", error)
+        flat = replace(chosen.preferences, display="window")
+        display = open_display(Graphics(), flat, graphics.has_screen)
     display.render(True)
     if not orders.windowed and isinstance(display.output, p3d.GraphicsWindow):
         display.output.set_close_request_event("refused")  # Alt+F4 then only asks.
@@ -60,26 +69,30 @@ def serve(orders: Orders) -> int:
 
     inputs = Devices(remember=False), Sounds(chosen.preferences.volume)
     viewer = Viewer(display, chosen.preferences, inputs, durable=False)
-    signalled = []
+    stopped = False
 
-    def stop(number: int, _: object) -> None:
-        signalled.append(number)
-        viewer.quitting = True
+    def stop(*_: object) -> None:
+        nonlocal stopped
+        stopped = viewer.quitting = True
 
     def each(seconds: float) -> None:
         heart.frame()
         exhibit.step(seconds)
+        # Only a new process can try a headset again, and it waits until nobody would mind.
+        lost = wants_headset and not getattr(display, "connected", False)
+        if lost and exhibit.tour.rounds and not (exhibit.visited or exhibit.operator.open):
+            stop()
 
     try:
         signal.signal(signal.SIGTERM, stop)
         seconds, restarts, shunned = orders.start
         exhibit = Exhibit(viewer, chosen, History(seconds, restarts, orders.log), shunned)
-        heart = Heart(viewer.model, exhibit.library, _send)
+        heart = Heart(viewer.model, lambda: exhibit.suspect, _send)
         heart.start()
         loop.run(viewer, each)
     finally:
         viewer.close()
-    return 0 if not signalled and (viewer.quitting or orders.windowed) else 1
+    return 0 if not stopped and (viewer.quitting or orders.windowed) else 1
 
 
 def _send(line: str) -> None:

@@ -57,7 +57,8 @@ def frames(exhibit: Exhibit, rate: int) -> Iterator[pictures.Pixels]:
 def record(playlist: Playlist, path: Path, seconds: float | None, progress: Progress) -> float:
     """Gives the film's length. It is cut off after `seconds`."""
     rate, chosen = playlist.options.frames_per_second, playlist.preferences
-    chosen = replace(chosen, quality=chosen.quality or "good")
+    kind = "window" if chosen.display == "openxr" else chosen.display
+    chosen = replace(chosen, display=kind, quality=chosen.quality or "good")
     display = open_display(Graphics(want_screen=False), chosen, False)
     with (
         closing(Viewer(display, chosen, durable=False)) as viewer,

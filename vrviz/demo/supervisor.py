@@ -13,7 +13,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections import Counter
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from logging.handlers import RotatingFileHandler
@@ -23,14 +23,14 @@ from typing import NamedTuple
 from vrviz.cli import BAD_INPUT
 from vrviz.cli.output import plain
 
-#: Followed by the key of the entry that is being read, if one is.
+#: Followed by the key of the entry that is being worked on, if one is.
 BEAT = "\x06"
 #: Seconds that a viewer may take to its first frame, and to end when it is asked to.
 STARTING, ENDING = 120.0, 3.0
 #: The longest pause between two starts, and how long a viewer must last to be forgiven.
 LONGEST_PAUSE = STEADY = 60.0
-#: An entry is left out once the viewer has died this often while reading it.
-STRIKES = 2
+#: An entry is left out once the viewer has died this many times running while working on it.
+STRIKES = 3
 LOG_BYTES, OLD_LOGS, LINE_BYTES = 1 << 20, 2, 2000
 _TICK = 0.05
 
@@ -85,7 +85,7 @@ class Child:
         )
         self.started = time.monotonic()
         self.beat: float | None = None
-        self.reading = ""
+        self.suspect = ""
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
@@ -94,13 +94,13 @@ class Child:
         with self.process.stdout as pipe:
             while line := pipe.readline(LINE_BYTES):
                 # A beat may land in the middle of a line that another thread is writing.
-                words, beat, reading = line.decode(errors="replace").rstrip().partition(BEAT)
+                words, beat, suspect = line.decode(errors="replace").rstrip().partition(BEAT)
                 if words:
                     _log.info("%s", plain(words))
                 if beat:
                     if self.beat is None:
                         _log.info("viewer %d is up", self.process.pid)
-                    self.beat, self.reading = time.monotonic(), reading
+                    self.beat, self.suspect = time.monotonic(), suspect
 
     def end(self, patience: float) -> int:
         try:
@@ -133,10 +133,9 @@ class Supervisor:
                 signal.signal(each, handler)
 
     def _keep_up(self) -> int:
-        strikes = Counter[str]()
+        suspects, shunned = deque[str](maxlen=STRIKES), list[str]()
         restarts, failures, ever_up = 0, 0, False
         while self._wait(pause_after(failures)):
-            shunned = [key for key, count in strikes.items() if count >= STRIKES]
             child = Child(self._command(Start(time.monotonic() - self._began, restarts, shunned)))
             _log.info("viewer %d started", child.process.pid)
             hung = False
@@ -154,10 +153,10 @@ class Supervisor:
             cause = "hung" if hung else f"ended with status {status}"
             pause = pause_after(failures)
             _log.warning("viewer %d %s; restarting in %g s", child.process.pid, cause, pause)
-            if child.reading:
-                strikes[child.reading] += 1
-                if strikes[child.reading] == STRIKES:
-                    _log.warning("%s is skipped: reading it brings the viewer down", child.reading)
+            suspects.append(child.suspect)
+            if child.suspect and suspects.count(child.suspect) == STRIKES:
+                shunned = [*shunned, child.suspect]
+                _log.warning("%s is skipped: it brings the viewer down", child.suspect)
         _log.info("the exhibit has ended")
         return 1 if restarts and not ever_up else 0
 

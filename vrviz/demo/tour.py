@@ -9,10 +9,13 @@ from vrviz.demo import moves
 from vrviz.demo.library import Library, Piece
 from vrviz.demo.playlist import Item
 from vrviz.demo.shots import Shots, Waits
-from vrviz.demo.wording import SILENCE, Wording
+from vrviz.demo.wording import PAIRS, SILENCE, Wording
 from vrviz.inputs.events import Cue
-from vrviz.model.model import PATIENCE, Model
+from vrviz.model.model import Model
 from vrviz_engine.errors import VrvizError
+
+#: Seconds of waiting for the engine after which the caption says so.
+STALL = 1.5
 
 _log = logging.getLogger(__name__)
 
@@ -24,7 +27,8 @@ class Tour:
         self._wording = Wording(library.playlist.options.captions)
         self.caption = self._wording.caption("waiting")
         self.move = moves.SETTLING
-        #: The entry that the caption is about.
+        #: The entry in hand, and the one that the caption is about.
+        self.item: Item | None = None
         self.piece: Piece | None = None
         #: Entries that have been played to their end or skipped, and those begun.
         self.ended = self._begun = 0
@@ -57,9 +61,8 @@ class Tour:
             self._stalled, self._left = 0.0, next(self._waits) * self._seconds
             return
         self._stalled += seconds
-        # Rather than leave the last words under a picture that they no longer describe.
-        if self._stalled > 6 * PATIENCE and self._opened is None:
-            self.caption, self.piece = self._wording.caption("waiting"), None
+        if self._stalled > STALL and (self.caption is SILENCE or self._opened is None):
+            self.caption = self._wording.caption("waiting")
 
     def _play(self) -> Waits:
         items, failed = self._library.tour, 0
@@ -84,7 +87,7 @@ class Tour:
                 self._model.study.bare = True
                 self.caption, self.piece = SILENCE, piece
 
-        self._opened = None
+        self.item, self._opened = item, None
         self._library.open(item, opened)
         yield 0
         if self._opened is None:
@@ -107,6 +110,6 @@ class Tour:
                 self._library.faults.pop(item, None)
 
     def _follow(self, shots: Shots) -> None:
-        if shots.move is not None and self.caption is SILENCE and shots.caption is not SILENCE:
+        if shots.move and shots.caption is not SILENCE and self.caption.name not in PAIRS:
             self._moved, self.move, self._length = 0.0, shots.move[0], shots.move[1] * self._seconds
         self.caption = shots.caption
