@@ -17,6 +17,8 @@ Floats = NDArray[np.float64]
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)
+#: An odd constant whose multiples spread small numbers over a word's high bits.
+SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 import numpy as np
 
 from vrviz_engine.concepts.ground import ConceptGround
-from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices
 from vrviz_engine.progress import Progress
-from vrviz_engine.rules.counting import count_subsets
+from vrviz_engine.rules.counting import Columns, count_rests, minimal_generators
 from vrviz_engine.rules.inclusion import next_larger
-from vrviz_engine.rules.rule import EVERY_RULE, REST, RuleFilter, Rules, arranged, telling
+from vrviz_engine.rules.rule import EVERY_RULE, REST, RuleFilter, Rules, in_order, telling
 from vrviz_engine.session.boxes import Box
 
 #: Sets tried as generators of one intent, which can have exponentially many.
@@ -36,86 +34,70 @@ def basis(
     progress = progress or Progress()
     table, objects = ground.table, len(ground.context.objects)
     intents = [telling(ground, concept) for concept in concepts]
+    sizes = np.array([concept.sizes[0] for concept in concepts], np.int64)
+    widths = np.array([intent.size for intent in intents], np.int64)
+    starts, items = np.append(0, widths.cumsum()), np.concatenate([np.empty(0, np.int32), *intents])
+    items = items[np.lexsort((table.supports[items], np.arange(widths.size).repeat(widths)))]
+    columns = Columns.for_intents(table, starts, items)
+    room = np.empty(_LEAST, np.int32)
+    lengths = np.empty(CONCEPT_BUDGET + columns.reach.size, np.int32)
+
+    def generators(i: int, budget: int) -> tuple[Indices, bool]:
+        """Rows, padded with -1."""
+        nonlocal room
+        intent = starts.item(i), widths.item(i), sizes.item(i)
+        count, used, whole = minimal_generators(
+            table, columns, items, *intent, budget, room, lengths
+        )
+        if used > room.size:
+            room = np.empty(2 * used, np.int32)
+            return generators(i, budget)
+        longest = lengths[:count].max(initial=1)
+        rows = np.full((count, longest), -1, np.int32)
+        rows[np.arange(longest) < lengths[:count, None]] = room[:used]
+        return rows, whole
+
     numbers = sorted({box: i for i, box in reversed(list(enumerate(concepts)))}.values())
-    owners: list[int] = []
-    premises, counts = [], [np.empty((0, 3), np.int64)]
-    cut = False
+    #: Runs of rules: their premises, the concept that those generate, and the one they lead to.
+    runs: list[tuple[Indices, int, int]] = []
+    spent, cut = 0, False
     for i, larger in zip(numbers, next_larger([intents[i] for i in numbers]), strict=True):
         progress.report("Finding generators", i / len(concepts))
-        size = concepts[i].sizes[0]
-        if size / objects < filter.min_support:
+        targets = np.array([i, *(numbers[j] for j in larger)])
+        targets = targets[filter.passes(sizes[targets], sizes[i], objects)].tolist()
+        targets = [t for t in targets if all(m in intents[t] for m in filter.conclusion)]
+        if not (targets and widths[i] and all(m in intents[i] for m in filter.premise)):
             continue
-        budget = min(max((BUDGET - len(owners)) // 10, _LEAST), CONCEPT_BUDGET)
-        generators, whole = minimal_generators(table, intents[i], size, budget)
+        rows, whole = generators(i, min(max((BUDGET - spent) // 10, _LEAST), CONCEPT_BUDGET))
         cut |= not whole
-        generators = [x for x in generators if set(filter.premise).issubset(x)]
-        padded = _padded(generators)
-        for target in (i, *(numbers[j] for j in larger)):
-            intent, count = intents[target], concepts[target].sizes[0]
-            rests = (padded[:, :, None] != intent).all(axis=1)
-            keep = rests.any(axis=1) & filter.passes(np.array(count), np.array(size), objects)
-            for m in filter.conclusion:
-                keep &= (rests & (intent == m)).any(axis=1)
-            if keep.any():
-                subsets = rests[keep].sum(axis=1), rests[keep].nonzero()[1]
-                supports = count_subsets(table, intent[None], np.array([count]), *subsets)[0]
-                counts.append(np.column_stack(np.broadcast_arrays(count, size, supports)))
-                premises += [generators[j] for j in keep.nonzero()[0]]
-                owners += [target] * len(counts[-1])
-    concept, rest = np.array(owners, np.int32), np.full(len(owners), REST, np.int32)
-    return arranged(
-        Rules(objects, intents, concept, _padded(premises), rest, np.concatenate(counts), cut)
-    )
+        for m in filter.premise:
+            rows = rows[(rows == m).any(axis=1)]
+        for m in filter.conclusion:
+            rows = rows[(rows != m).all(axis=1)]
+        # An intent that is its own generator leaves nothing to conclude.
+        runs += [(rows, i, t) for t in targets if rows.shape[1] < widths[t]]
+        spent += len(rows) * len(targets)
+
+    progress.report("Counting conclusions")
+    runs.sort(key=lambda run: run[2])
+    premises = _stacked([rows for rows, _, _ in runs])
+    pairs = np.array([run[1:] for run in runs], np.int32).reshape(-1, 2)
+    source, concept = (side.repeat([len(run[0]) for run in runs]) for side in pairs.T)
+    rests = count_rests(table, columns, starts, items, sizes, concept, premises, progress.flag)
+    progress.check()
+    counts = np.column_stack((sizes[concept], sizes[source], rests))
+    # Among equally confident rules, the shorter premise comes first.
+    order = in_order(concept, counts, (premises >= 0).sum(axis=1).argsort(stable=True))
+    rest = np.full(concept.size, REST, np.int32)
+    return Rules(objects, intents, concept, premises, rest, counts, cut).take(order)
 
 
-def _padded(sets: Sequence[Sequence[int]]) -> Indices:
-    columns = [np.array(column, np.int32) for column in zip_longest(*sets, fillvalue=-1)]
-    return np.column_stack(columns or [np.empty(0, np.int32)])
-
-
-def minimal_generators(
-    table: Table, intent: Indices, size: int, budget: int
-) -> tuple[list[tuple[int, ...]], bool]:
-    """The least subsets of `intent` that only its `size` objects have, and whether that is all.
-
-    A generator shuts out every other object, so these are minimal hitting sets; the search is
-    Murakami and Uno's MMCS, on sets of objects held as integers.
-    """
-    supports = table.column_starts[intent + 1] - table.column_starts[intent]
-    found: list[tuple[int, ...]] = [(m,) for m in intent[supports == size].tolist()]
-    others = intent[supports.argsort(stable=True)].tolist()[len(found) :]
-    if len(others) < 2:
-        return found, True
-    columns = {m: _column(table, m) for m in others}
-    # Each entry: a set, its objects, for each member the objects that it alone shuts out, and
-    # the attributes that may still join.
-    stack = [(tuple[int, ...](), (1 << table.starts.size - 1) - 1, list[int](), others)]
-    for _ in range(budget):
-        if not stack:
-            break
-        chosen, holders, critical, allowed = stack.pop()
-        # Narrow down to an outsider that has as much as can be: what it lacks must be chosen from.
-        outsiders, lacked, had = holders, [], []
-        for m in allowed:
-            if (narrowed := outsiders & columns[m]).bit_count() > size:
-                outsiders = narrowed
-                had.append(m)
-            else:
-                lacked.append(m)
-        for i, m in enumerate(lacked):
-            column = columns[m]
-            still = [objects & column for objects in critical]
-            if all(still):
-                if (left := holders & column).bit_count() == size:
-                    found.append(tuple(sorted((*chosen, m))))
-                else:
-                    stack.append(((*chosen, m), left, [*still, holders ^ left], had + lacked[:i]))
-        if len(found) > budget:
-            break
-    return sorted(found, key=lambda generator: (len(generator), generator)), not stack
-
-
-def _column(table: Table, m: int) -> int:
-    flags = np.zeros(table.starts.size - 1, np.bool_)
-    flags[table.column(m)] = True
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+def _stacked(blocks: Sequence[Indices]) -> Indices:
+    """The rows of all blocks, each ascending and then padded with -1."""
+    width = max((block.shape[1] for block in blocks), default=1)
+    rows, end = np.full((sum(map(len, blocks)), width), -1, np.int32), 0
+    for block in blocks:
+        end += len(block)
+        rows[end - len(block) : end, : block.shape[1]] = block
+    rows.view(np.uint32).sort(axis=1)
+    return rows

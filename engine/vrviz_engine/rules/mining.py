@@ -13,12 +13,13 @@ from itertools import chain, combinations, islice
 
 import numpy as np
 
+from vrviz_engine.bits import SPREAD, Flags, kernel
 from vrviz_engine.concepts.ground import ConceptGround
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.rules.counting import count_subsets
-from vrviz_engine.rules.rule import EVERY_RULE, REST, RuleFilter, Rules, arranged, telling
+from vrviz_engine.rules.rule import EVERY_RULE, REST, RuleFilter, Rules, in_order, telling
 from vrviz_engine.session.boxes import Box
 
 #: Rules tried for one concept: all those of 100 attributes, with premises of two.
@@ -63,10 +64,14 @@ def rules_of(
                 found.append(rows)
                 done += len(owners[part]) * len(premises) * cost
     progress.report("Sorting rules")
-    rows = _distinct(np.concatenate(found))
+    rows = np.concatenate(found)
+    del found
+    first = np.flatnonzero(_first_held(rows, np.zeros(1 << (2 * len(rows)).bit_length(), np.int32)))
+    progress.check()
+    rows = rows.take(in_order(rows[:, 0], rows[:, 2:4], first), axis=0)
     cut = any(need > share for need in needs.values())
     counts = rows[:, 2:5].astype(np.int64)
-    return arranged(Rules(objects, intents, rows[:, 0], rows[:, 5:], rows[:, 1], counts, cut))
+    return Rules(objects, intents, rows[:, 0], rows[:, 5:], rows[:, 1], counts, cut)
 
 
 def fair_share(needs: Sequence[int], budget: int, most: int) -> int:
@@ -179,17 +184,27 @@ def _rules(
     return rows
 
 
-def _distinct(rows: Indices) -> Indices:
-    """Each rule once, with the first concept that holds it. Only single conclusions can recur."""
-    rows = rows.take(rows[:, 0].argsort(stable=True), axis=0)
-    key = np.where(rows[:, 1] == REST, ~rows[:, 0], rows[:, 1]).astype(np.int64)
-    for column in rows[:, 5:].T:
-        radix = int(column.max(initial=0)) + 2
-        if int(abs(key).max(initial=0)) * radix >= 2**62:
-            key = np.unique(key, return_inverse=True)[1]
-        key = key * radix + column
-    order = key.argsort()
-    starts = np.flatnonzero(np.diff(key[order], prepend=key.min(initial=0) - 1))
-    first = np.zeros(len(rows), np.bool_)
-    first[np.minimum.reduceat(order, starts)] = True
-    return rows.compress(first, axis=0)
+@kernel
+def _first_held(rows: Indices, slots: Indices) -> Flags:
+    """Flag each rule once, for the first concept that holds it. Only single conclusions recur."""
+    first = np.zeros(len(rows), np.uint8)
+    for r in range(len(rows)):
+        first[r] = 1
+        if rows[r, 1] == REST:
+            continue
+        code = np.uint64(rows[r, 1]) * SPREAD
+        for c in range(5, rows.shape[1]):
+            code = ((code ^ code >> np.uint64(32)) + np.uint64(rows[r, c] + 1)) * SPREAD
+        slot = np.int64(code >> np.uint64(32)) & (slots.size - 1)
+        while slots[slot]:
+            other = slots[slot] - 1
+            same = rows[other, 1] == rows[r, 1]
+            for c in range(5, rows.shape[1]):
+                same &= rows[other, c] == rows[r, c]
+            if same:
+                first[r if rows[other, 0] < rows[r, 0] else other] = 0
+                break
+            slot = (slot + 1) & (slots.size - 1)
+        if first[r]:
+            slots[slot] = r + 1
+    return first

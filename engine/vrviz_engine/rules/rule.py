@@ -172,11 +172,11 @@ def telling(ground: ConceptGround, concept: Box) -> Indices:
     return intent.compress(~ground.universal[intent])
 
 
-def arranged(rules: Rules) -> Rules:
-    """`rules` in the order that `Rules` promises."""
+def in_order(concept: Indices, counts: Indices | Offsets, chosen: Offsets) -> Offsets:
+    """`chosen` rules in the order that `Rules` promises, from those two of its columns."""
     # One key sorts several times faster than two.
-    doubt = 1 - rules.counts[:, 0] / rules.counts[:, 1]
-    return rules.take((rules.concept + doubt / 2).argsort(stable=True))
+    doubt = 1 - counts[:, 0] / counts[:, 1]
+    return chosen[(concept + doubt / 2)[chosen].argsort(stable=True)]
 
 
 def breakers(ground: ConceptGround, rule: Rule) -> Indices:

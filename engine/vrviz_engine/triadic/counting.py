@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import Flags, Floats, kernel
+from vrviz_engine.bits import SPREAD, Flags, Floats, kernel
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.fibres import Fibres
-from vrviz_engine.triadic.sets import SPREAD, Lists, Sets, group
+from vrviz_engine.triadic.sets import Lists, Sets, group
 
 #: Steps between two reports of progress. A plan with fewer needs no improving.
 STRIDE = 20_000_000

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, Words, kernel, popcount
+from vrviz_engine.bits import ONE, SPREAD, Words, kernel, popcount
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
-from vrviz_engine.triadic.sets import SPREAD, Lists, Sets, Whole, group
+from vrviz_engine.triadic.sets import Lists, Sets, Whole, group
 
 #: Boxes between two reports of progress.
 STRIDE = 512

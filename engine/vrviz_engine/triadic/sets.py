@@ -9,11 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import Words, kernel
+from vrviz_engine.bits import SPREAD, Words, kernel
 from vrviz_engine.context import Indices, Offsets
 
-#: An odd constant whose multiples spread small numbers over a word's high bits.
-SPREAD = np.uint64(0x9E3779B97F4A7C15)
 #: Kernels cast their numbers, so that a callee is compiled for one type only.
 Whole = int | np.integer[Any]
 
