@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from displays.monado import turned
 from displays.wearing import wearing
-from msgspec.structs import replace
 from viewer.conftest import Widgets
 
 from vrviz import palette
@@ -138,10 +137,9 @@ def test_both_grips_scale_the_world(app):
     assert math.dist(app.in_room((0, 0, 0)), app.in_room((1, 0, 0))) == pytest.approx(0.4, 1e-4)
 
 
-def test_tracked_fingers_are_read_as_a_glove_would(app, monkeypatch):
-    monkeypatch.setattr(app.headset, "_settings", replace(app.headset._settings, hands="always"))
+def test_tracked_fingers_are_read_as_a_glove_would(app):
     count = len(app.cover())
-    app.wearer.set("right", curls=[0.0] * 5)
+    app.wearer.set("right", active=0, curls=[0.0] * 5)
     app.frames()
     assert max(curls(app.headset.controllers.limbs[1].joints)) < 0.25
     # The driver lists the little finger first.
@@ -156,7 +154,7 @@ def test_a_lost_controller_clicks_nothing_and_the_other_takes_over(app):
     app.aim(app.on_panel("process", *app.ui.on_desk("Accept")))
     app.wearer.set("right", trigger=1)
     app.frames()
-    app.wearer.set("right", active=0)
+    app.wearer.set("right", active=0, tracked=0)
     app.until(lambda: "right controller is out of sight" in app.notices)
     app.settle()
     assert len(app.cover()) == count

@@ -104,7 +104,7 @@ class Wearer:
         self.look()
         for side, x in (("left", -0.2), ("right", 0.2)):
             self.reach(side, (x, 0.35, 1.2), turned(0, 80))
-            self.set(side, active=1, trigger=0, grip=0, stick=(0, 0), a=0, b=0, click=0)
+            self.set(side, active=1, tracked=1, trigger=0, grip=0, stick=(0, 0), a=0, b=0, click=0)
 
     def look(self, place=(0, 0, 1.6), rotation=None):
         self.head = np.array(place), rotation or turned()

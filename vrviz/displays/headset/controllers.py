@@ -121,13 +121,15 @@ class Controllers:
 
     def _greet(self, limbs: Sequence[Limb | None]) -> None:
         for side, (limb, before) in enumerate(zip(limbs, self.limbs, strict=True)):
-            if limb is not None and before is None:
-                self._events += self._mapper.release()  # Or what it holds would be a press.
-            elif limb is None and before is not None and side == self.side:
-                self._drop()
+            # Come, gone, or a controller put down for a bare hand: nothing carries over.
+            if (limb and limb.buttons) != (before and before.buttons):
+                self._selects[side] = True
+                self._events += self._mapper.release()
+                if before is not None and side == self.side:
+                    self._drop()
             if limb is not None:
                 # Bare hands come and go all the time.
-                self._seen[side] = self._now if limb.joints is None else None
+                self._seen[side] = self._now if limb.buttons else None
             elif (seen := self._seen[side]) is not None and self._now - seen > _BLINK:
                 self._seen[side] = None
                 notice = f"The {SIDES[side]} controller is out of sight, or switched off."

@@ -186,7 +186,9 @@ class Tracking:
             return None
         self._asking.time = self.moment
         failed = self._locate_joints(self._trackers[side], self._asking, self._hand)
-        if failed or not self._hand.is_active:
+        # Every joint's flags are its first word.
+        flags = self._joints.view(np.uint32)[:, 0]
+        if failed or not self._hand.is_active or (flags & VALID != VALID).any():
             return None
         return np.asarray(self._joints[:, (6, 8, 7)] * np.array([1.0, -1, 1]))
 
