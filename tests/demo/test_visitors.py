@@ -65,7 +65,7 @@ def test_the_gold_cones_lose_and_the_machine_shows_its_way(show):
         show.press("accept")
     taken = len(show.model.study.snapshot.members())
     assert show.says[0] == f"You used {taken} cones. The machine needs only {best}."
-    assert taken > best
+    assert (taken, best) == (11, 6), "the manual gives these"
     show.press("accept")
     assert show.game.stage is Stage.FINISHED, "one press too many must not wipe the result"
     show.run(2)
@@ -293,6 +293,12 @@ def test_the_operator(tmp_path):
         assert not show.viewer.quitting and not show.game.cones
         show.run(50)
         assert not operator.open, "left open, it would let anyone end the exhibit"
+        show.send(OPERATOR)
+        for _ in range(7):
+            assert operator.open
+            show.feed.events.append(Press("Wiimote 1", Action.ACCEPT))
+            show.step(19)
+        assert not operator.open
         show.send(OPERATOR)
         show.press("quit")
         assert show.viewer.quitting

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 #: All of the viewer's own actions that a visitor keeps. The game adds the rest.
 KEPT = (Action.LEFT, Action.RIGHT)
+#: The operator's panel closes after this long, even if visitors keep the exhibit awake.
+OPERATOR_SECONDS = 120
 
 _log = logging.getLogger(__name__)
 
@@ -61,7 +63,7 @@ class Exhibit:
         viewer.desk.panels = [self.captions, self.score, self.prompt, self._gauge, self.operator]
         viewer.screen = self._screen
         self._activity = Activity()
-        self._now = self._last_active = 0.0
+        self._now = self._last_active = self._unlocked = 0.0
         self._worn, self._cursor = False, True
         self.headset = cast("Headset", viewer.display) if hasattr(viewer.display, "worn") else None
         #: The devices that the viewer has heard from since the tour last resumed.
@@ -83,7 +85,7 @@ class Exhibit:
             self._last_active = self._now
             self._welcome()
         left = self._options.idle_seconds - (self._now - self._last_active)
-        if left <= 0:
+        if left <= 0 or self._now - self._unlocked > OPERATOR_SECONDS:
             self.operator.open = False
         if self.visited and (left <= 0 or self.game.broken or (was_worn and not self._worn)):
             self._resume()
@@ -115,7 +117,7 @@ class Exhibit:
         if isinstance(event, Presence):
             return True
         if isinstance(event, Typed) and event.key == self._options.operator_key:
-            self.operator.open ^= True
+            self.operator.open, self._unlocked = not self.operator.open, self._now
             return False
         if self.operator.open:
             return self.operator.admit(event)
