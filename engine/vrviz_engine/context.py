@@ -13,6 +13,8 @@ Indices = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 
 AXES: Final = ("objects", "attributes", "conditions")
+#: One of each, as options and messages name it.
+MEMBERS = ("object", "attribute", "condition")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

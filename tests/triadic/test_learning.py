@@ -42,8 +42,9 @@ def test_the_literal_recommender_is_algorithm_2(rank):
     assert added > 0
 
 
-@pytest.mark.parametrize("rank", [2, 3])
-def test_the_default_recommender_pools_votes_as_documented(rank):
+@pytest.mark.parametrize(("rank", "common"), [(2, 1), (2, 3), (2, 7), (3, 1)])
+def test_the_default_recommender_pools_votes_as_documented(rank, common, monkeypatch):
+    monkeypatch.setattr("vrviz_engine.triadic.recommender._COMMON", common)
     lean, added = Fraction(str(POOLING.lean)), 0
     for arguments, boxes, own in cases(rank):
         found = recommend(*arguments, top=2)
@@ -67,13 +68,15 @@ def test_the_default_recommender_pools_votes_as_documented(rank):
     assert added > 50
 
 
-def test_all_users_at_once_get_what_each_gets_alone():
-    context = read(resolve("nations"), ReadOptions()).context
+@pytest.mark.parametrize("example", ["nations", "zoo"])
+def test_all_users_at_once_get_what_each_gets_alone(example):
+    context = read(resolve(example), ReadOptions()).context
+    users = len(context.objects)
     clusters = primes(context)[0]
     kept = keep(clusters, Settings())
-    alone = [recommend(context, clusters, kept, user) for user in range(14)]
+    alone = [recommend(context, clusters, kept, user) for user in range(users)]
     assert list(recommend_all(context, clusters, kept)) == alone
-    for bad in ({"user": 14}, {"user": -1}, {"user": 0, "top": 0}):
+    for bad in ({"user": users}, {"user": -1}, {"user": 0, "top": 0}):
         with pytest.raises(InputError):
             recommend(context, clusters, kept, **bad)
 

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
@@ -14,26 +12,22 @@ from numpy.typing import NDArray
 from vrviz.api.data import Source, exploration_of
 from vrviz.api.interrupts import stoppable
 from vrviz.api.opening import changed, subject_of
-from vrviz.text import counted
-from vrviz_engine.context import Context, Indices, TriadicContext
+from vrviz_engine.context import MEMBERS, Context, TriadicContext
 from vrviz_engine.errors import InputError
-from vrviz_engine.exploration import TRICLUSTERS, Exploration
+from vrviz_engine.exploration import Exploration
+from vrviz_engine.exports.clusters import Found, kept_primes, settings_in_hand
 from vrviz_engine.exports.listing import Listing
-from vrviz_engine.exports.records import Suggestion
+from vrviz_engine.exports.records import Advice, NamedCluster
 from vrviz_engine.progress import Progress
 from vrviz_engine.session.boxes import Box
 from vrviz_engine.settings import Settings
 from vrviz_engine.triadic import triconcepts as search
-from vrviz_engine.triadic.clusters import Cluster, Clusters
-from vrviz_engine.triadic.filters import keep, why_empty
-from vrviz_engine.triadic.maps import cluster_map, having
+from vrviz_engine.triadic.clusters import Cluster
+from vrviz_engine.triadic.filters import keep
+from vrviz_engine.triadic.maps import cluster_map
 from vrviz_engine.triadic.names import find_name
-from vrviz_engine.triadic.primes import primes
-from vrviz_engine.triadic.recommender import TOP, Recommendation, recommend_all
-from vrviz_engine.triadic.verdicts import FEWEST, rank_by_verdicts
+from vrviz_engine.triadic.recommender import TOP
 
-#: One member of each axis, as options and keywords name it.
-MEMBERS = ("object", "attribute", "condition")
 #: The most cells in a map: 400 MB of counts.
 LARGEST_MAP = 100_000_000
 
@@ -56,131 +50,6 @@ class Wanted(Filters, total=False):
     object: str | int
     attribute: str | int
     condition: str | int
-
-
-@dataclass(frozen=True)
-class NamedCluster:
-    #: Its place in the densest-first list, from 1.
-    number: int
-    density: float
-    #: Its cells that are in the data, and all its cells.
-    count: int
-    volume: int
-    extent: list[str]
-    intent: list[str]
-    #: Empty for a bicluster.
-    modus: list[str]
-    #: In a ranking by verdicts, the chance that it is meaningful.
-    probability: float | None = None
-
-
-@dataclass(frozen=True)
-class Advice(Suggestion):
-    """A suggestion, with the cluster that is its reason."""
-
-    density: float
-    extent: list[str]
-    intent: list[str]
-    modus: list[str]
-
-
-@dataclass(frozen=True, eq=False)
-class Found:
-    """The kept boxes of some data. The command line and `Clustering` both present one of these."""
-
-    context: Context | TriadicContext
-    clusters: Clusters
-    kept: Indices
-    noun: str
-    #: Why nothing is kept, if nothing is.
-    emptied: str | None
-    #: A saved exploration's verdicts.
-    verdicts: Mapping[Box, bool]
-
-    @cached_property
-    def _names(self) -> list[NDArray[np.object_]]:
-        return [np.array(list(names), object) for names in self.context.axes]
-
-    @property
-    def summary(self) -> str:
-        count, whole = self.kept.size, len(self.clusters)
-        text = f"{count:,} of " * (count < whole) + counted(whole, self.noun)
-        return (
-            text + "; the search stopped early, so this is a partial list" * self.clusters.partial
-        )
-
-    def records(
-        self, places: Iterable[int], chances: NDArray[np.float64] | None = None
-    ) -> Iterator[NamedCluster]:
-        """The boxes at some places of `kept`. Those with the same set share its list of names."""
-        clusters, lists = self.clusters, [dict[int, list[str]]() for _ in self._names]
-        for place in places:
-            index, sets = self.kept.item(place), [[], [], list[str]()]
-            for axis, known in enumerate(lists):
-                if (number := clusters.numbers[axis].item(index)) not in known:
-                    known[number] = self._names[axis][clusters.pools[axis][number]].tolist()
-                sets[axis] = known[number]
-            figures = clusters.density.item(index), clusters.count.item(index)
-            chance = None if chances is None else chances.item(place)
-            yield NamedCluster(
-                place + 1, *figures, clusters.volume.item(index), sets[0], sets[1], sets[2], chance
-            )
-
-    def holding(self, names: Mapping[str, object]) -> Found:
-        kept, held = self.kept, _positions(self.context, names)
-        for axis, position in held.items():
-            kept = having(self.clusters, kept, axis, position)
-        emptied = self.emptied
-        if not (emptied or kept.size):
-            wanted = " and ".join(
-                f"{MEMBERS[a]} {self.context.axes[a][x]}" for a, x in held.items()
-            )
-            emptied = f"None of the {counted(self.kept.size, self.noun)} kept holds {wanted}."
-        return replace(self, kept=kept, emptied=emptied)
-
-    def ranked(self, verdicts: Mapping[Box, bool], progress: Progress) -> Listing[NamedCluster]:
-        ranking = rank_by_verdicts(self.clusters, self.kept, verdicts, progress)
-        if ranking is None:
-            raise InputError(
-                f"a ranking needs {FEWEST} verdicts, and there are {len(verdicts)}; "
-                f"judge more {self.noun}s first"
-            )
-        order, chances = np.searchsorted(self.kept, ranking.order), ranking.probability
-        return Listing(
-            f"unjudged {self.noun}s",
-            NamedCluster,
-            order.size,
-            lambda places: self.records(order[places].tolist(), chances),
-        )
-
-    def recommend(
-        self, users: Sequence[int] | None, top: int, literal: bool, progress: Progress
-    ) -> list[Recommendation]:
-        context, clusters = self.context, self.clusters
-        return list(
-            recommend_all(context, clusters, self.kept, top, literal, progress, users=users)
-        )
-
-    def advice(self, recommendations: Sequence[Recommendation]) -> Listing[Advice]:
-        rows = [
-            (each.user, axis, rank, suggestion)
-            for each in recommendations
-            for axis, suggestions in ((1, each.attributes), (2, each.conditions))
-            for rank, suggestion in enumerate(suggestions, 1)
-        ]
-
-        def make(places: range) -> Iterator[Advice]:
-            axes, chosen = self.context.axes, [rows[place] for place in places]
-            reasons = np.searchsorted(
-                self.kept, np.array([row[3].reason for row in chosen], np.int32)
-            )
-            for (user, axis, rank, s), why in zip(
-                chosen, self.records(reasons.tolist()), strict=True
-            ):
-                what = axes[0][user], MEMBERS[axis], rank, axes[axis][s.position], s.score
-                yield Advice(*what, why.number, why.density, why.extent, why.intent, why.modus)
-
-        return Listing("suggestions", Advice, len(rows), make)
 
 
 def _positions(context: Context | TriadicContext, given: Mapping[str, object]) -> dict[int, int]:
@@ -225,15 +94,8 @@ def find_primes(
     progress: Progress,
 ) -> Found:
     """Biclusters or triclusters. A saved exploration's filters hold where none is `given`."""
-    session = exploration.sessions.get(exploration.subject)
-    settings = _settings(session.step.settings if session else exploration.settings, given)
-    _positions(context, given)  # A misspelt name should not wait for the mining.
-    judged = exploration.sessions.get(TRICLUSTERS, session)
-    verdicts = judged.step.verdicts() if judged else {}
-    clusters = primes(context, progress)[0]
-    kept = keep(clusters, settings, progress)
-    emptied = None if kept.size else why_empty(clusters, settings)
-    return Found(context, clusters, kept, clusters.noun, emptied, verdicts).holding(given)
+    settings, held = _settings(settings_in_hand(exploration), given), _positions(context, given)
+    return kept_primes(exploration, context, settings, progress).holding(held)
 
 
 def find_triconcepts(
@@ -279,7 +141,7 @@ class Clustering(Listing[NamedCluster]):
     ) -> Clustering:
         """Those that hold each name given: with two, the list behind one cell of the map."""
         names = dict(zip(MEMBERS, (object, attribute, condition), strict=True))
-        return Clustering(self._found.holding(names))
+        return Clustering(self._found.holding(_positions(self._found.context, names)))
 
     def map(self, plane: PlaneName = "objects,attributes") -> NDArray[np.int32]:
         """For each cell of a plane, in the order of its names, how many clusters hold it."""

@@ -113,8 +113,9 @@ class Stopwatch:
     """The seconds that a `with` block takes, less those spent loading or compiling kernels."""
 
     def __enter__(self) -> Stopwatch:
-        from numba.core import event
+        from numba.core import entrypoints, event
 
+        entrypoints.init_all()  # Else the first call of a kernel does, outside the lock.
         # Numba holds this lock for just that long.
         self._loading = event.TimingListener()
         event.register("numba:compiler_lock", self._loading)

@@ -95,11 +95,11 @@ def _tables(
             tables = role_sheets(results)
             written = _reread(results, tables, suffix)
             return [*tables, check_sheet(results.context, written, results.progress)], {}
-    from vrviz_engine.exports.clusters import Clustering
+    from vrviz_engine.exports.clusters import judged_listing, recommendations, to_export
 
     if what == "recommendations":
-        return [Sheet.of(Clustering(results).recommendations(users))], {}
-    table = Sheet.of(Clustering(results, what).listing())
+        return [Sheet.of(recommendations(results, users))], {}
+    table = Sheet.of(judged_listing(results, to_export(results, what)))
     return [replace(table, title="clusters")], {"count": table.count}
 
 

@@ -91,7 +91,7 @@ class JudgedCluster:
     note: str
     extent: list[str]
     intent: list[str]
-    modus: list[str] | None
+    modus: list[str]
 
 
 @dataclass(frozen=True)
@@ -104,3 +104,29 @@ class Suggestion:
     score: float
     #: The number of the cluster that speaks most for it.
     reason: int
+
+
+@dataclass(frozen=True)
+class NamedCluster:
+    #: Its place in the densest-first list, from 1.
+    number: int
+    density: float
+    #: Its cells that are in the data, and all its cells.
+    count: int
+    volume: int
+    extent: list[str]
+    intent: list[str]
+    #: Empty for a bicluster.
+    modus: list[str]
+    #: In a ranking by verdicts, the chance that it is meaningful.
+    probability: float | None = None
+
+
+@dataclass(frozen=True)
+class Advice(Suggestion):
+    """A suggestion, with the cluster that is its reason."""
+
+    density: float
+    extent: list[str]
+    intent: list[str]
+    modus: list[str]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from vrviz_engine.context import AXES, Context, TriadicContext
+from vrviz_engine.context import AXES, MEMBERS, Context, TriadicContext
 from vrviz_engine.errors import InputError, VrvizError
 from vrviz_engine.progress import Progress
 from vrviz_engine.readers.dataset import ColumnUse, Dataset, Reading
@@ -79,8 +79,7 @@ class Job:
 
     def finish(self, name: str, context: Context | TriadicContext) -> Dataset:
         layout = self.layout or "table"
-        nouns = ("object", "attribute", "condition")
-        shape = " × ".join(map(plural, map(len, context.axes), nouns))
+        shape = " × ".join(map(plural, map(len, context.axes), MEMBERS))
         count = plural(context.incidences, "cross" if isinstance(context, Context) else "triple")
         parts = [f"{layout}, {shape}, {count}", *self._form(), *self._columns(), *self.notes]
         if self.repeats:

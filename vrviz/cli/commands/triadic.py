@@ -14,8 +14,9 @@ from vrviz.cli.registry import Group, command, option
 from vrviz.cli.work import Stopwatch, open_file, working
 
 if TYPE_CHECKING:
-    from vrviz.api.triadic import Advice, Found, NamedCluster
+    from vrviz_engine.exports.clusters import Found
     from vrviz_engine.exports.listing import Listing
+    from vrviz_engine.exports.records import Advice, NamedCluster
 
 _SETS = ("extent", "intent", "modus")
 _held = partial(option, section="what to keep")
@@ -29,15 +30,6 @@ _BY_VERDICTS = "List the unjudged ones, ranked by the verdicts saved in a .vrviz
 _MOST = "Stop the search after this many. Default: 1,000,000."
 _USER = "The object to recommend for. Default: all."
 _LITERAL = "The paper's rule: all that the one most similar cluster adds."
-
-
-def _stopwatch() -> Stopwatch:
-    """Numba starts up on its first call, for longer than small data take. That is loading."""
-    from vrviz_engine.context import Context
-    from vrviz_engine.triadic.primes import biclusters
-
-    biclusters(Context.from_couples("g", "m", [0], [0]))
-    return Stopwatch()
 
 
 def _list(
@@ -77,7 +69,7 @@ def biclusters(
         from vrviz.api.triadic import find_primes, table_of
 
         exploration = open_file(file, reading, progress=progress)
-        with _stopwatch() as watch:
+        with Stopwatch() as watch:
             table = table_of(exploration, plane)
             found = find_primes(exploration, table, settings | held, progress)
     _list(found, watch.seconds, output)
@@ -97,7 +89,7 @@ def triclusters(
         from vrviz.api.triadic import find_primes, triples_of
 
         exploration = open_file(file, reading, progress=progress)
-        with _stopwatch() as watch:
+        with Stopwatch() as watch:
             found = find_primes(exploration, triples_of(exploration), settings | held, progress)
             ranked = found.ranked(found.verdicts, progress) if by_verdicts else None
     _list(found, watch.seconds, output, ranked)
@@ -122,7 +114,7 @@ def triconcepts(
 
         context = triples_of(open_file(file, reading, progress=progress))
         most = LIMIT if max_concepts is None else max_concepts
-        with _stopwatch() as watch:
+        with Stopwatch() as watch:
             found = find_triconcepts(context, settings | held, most, progress)
     _list(found, watch.seconds, output)
     if found.clusters.partial:
@@ -175,7 +167,7 @@ def recommend(
         names, rank = context.objects, len(context.axes)
         everyone = range(len(names))[: output.limit]
         users = everyone if user is None else [find_name(names, user, "user")]
-        with _stopwatch() as watch:
+        with Stopwatch() as watch:
             found = find_primes(exploration, context, settings, progress)
             advice = found.advice(found.recommend(users, top, literal, progress))
     facts, summary = {"seconds": watch.seconds}, f"Suggestions, from {found.summary}"

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from vrviz_engine.context import AXES
-from vrviz_engine.exports.clusters import Clustering
+from vrviz_engine.exports.clusters import settings_in_hand, to_export
 from vrviz_engine.exports.figures import style
 from vrviz_engine.exports.figures.grid import Grid
 from vrviz_engine.exports.results import Results
@@ -23,12 +23,12 @@ _NONE = "#dedfe3"
 
 
 def draw_map(results: Results) -> Figure:
-    found, (rows, columns) = Clustering(results), results.subject.plane
+    found, (rows, columns) = to_export(results), results.subject.plane
     grid = Grid(results.context, (AXES[rows], AXES[columns]))
     counts = cluster_map(
         found.clusters,
         found.kept,
-        found.plane,
+        results.subject.plane,
         grid.groups[0],
         grid.groups[1],
         grid.shape,
@@ -43,14 +43,14 @@ def draw_map(results: Results) -> Figure:
         width, height = figure.get_size_inches()
         place = axes.inset_axes((0, -0.26 / height, min(2.6 / width, 1), 0.09 / height))
         bar = figure.colorbar(scale, place, orientation="horizontal")
-        bar.set_label(f"{found.kind} that hold a cell" + ", on average" * grid.grouped)
+        bar.set_label(f"{found.noun}s that hold a cell" + ", on average" * grid.grouped)
         bar.outline.set_visible(False)
         decades = np.log10(counts.max() / least)
         place.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < 2.5 else (1,)))
         place.xaxis.set_major_formatter("{x:,g}")
         place.xaxis.set_minor_formatter(NullFormatter())
-    subtitle = plural(len(found.kept), found.kind[:-1])
-    if found.settings.min_density:
-        subtitle += f" of density {found.settings.min_density:g} or more"
+    subtitle = plural(len(found.kept), found.noun)
+    if least_density := settings_in_hand(results.exploration).min_density:
+        subtitle += f" of density {least_density:g} or more"
     subtitle += "; grey cells are in none" * (not counts.all())
     return style.finish(figure, results, "cluster map", subtitle)

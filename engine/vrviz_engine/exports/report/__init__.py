@@ -16,7 +16,7 @@ from msgspec.json import encode
 
 from vrviz_engine.context import AXES, TriadicContext
 from vrviz_engine.exploration import TRICLUSTERS
-from vrviz_engine.exports.clusters import Clustering
+from vrviz_engine.exports.clusters import judged_listing, to_export
 from vrviz_engine.exports.decisions import decision_listing
 from vrviz_engine.exports.figures import write_figure
 from vrviz_engine.exports.listing import Listing
@@ -88,7 +88,7 @@ def write_report(
     ]
     totals = {"concepts": len(results.members), "rules": len(rules)}
     if isinstance(exploration.dataset.context, TriadicContext):
-        clusters = Clustering(results).listing()
+        clusters = judged_listing(results, to_export(results))
         sections.append(section(clusters, figures("map")))
         totals["triclusters"] = len(clusters)
     log = TRICLUSTERS if exploration.subject == TRICLUSTERS else results.subject
