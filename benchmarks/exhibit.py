@@ -37,7 +37,7 @@ from vrviz.demo.game import Stage
 from vrviz.inputs.devices import Devices
 from vrviz.inputs.devices.buses.gamepads import GamepadBus
 from vrviz.inputs.devices.buses.hidapi import HidBus
-from vrviz.inputs.events import Point, Press, Typed
+from vrviz.inputs.events import Hold, Point, Press, Typed
 
 #: The share of the cycles in which caches fill.
 WARM_UP = 0.2
@@ -142,16 +142,20 @@ def soak(report: Report, folder: Path, cycles: int) -> None:
     ):
         # Every shot and panel once, so that even a short run starts with all of them loaded.
         show.until(lambda: show.tour.rounds, 10)
-        show.send(Typed("keyboard", key="ctrl+alt+o"))
+        show.visit()
+        show.send(Hold("keyboard", Action.ACCEPT, 0.5))
+        show.send(Hold("keyboard", Action.ACCEPT, 0), Typed("keyboard", key="ctrl+alt+o"))
         show.press("cancel")
         start = time.monotonic()
-        for i in range(cycles + 1):
-            if i == warm:
-                before = census(show, churn)
-            if i < cycles:
-                churn.turn(i % 4)
-                cycle(show, churn, chance)
-        after = census(show, churn)
+        counts = []
+        for done in range(1, cycles + 1):
+            churn.turn(done % 4)
+            cycle(show, churn, chance)
+            if done % warm == 0 or done == cycles:
+                counts.append(census(show, churn))
+                figures = (f"{count:,.0f} {name}" for name, count in counts[-1].items())
+                print(f"cycle {done}:", ", ".join(figures), file=sys.stderr)
+        before, after = dict(counts[0]), dict(counts[-1])
         faults = len(show.exhibit.library.faults)
     report.section(f"{cycles:,} cycles in {time.monotonic() - start:.0f} s, against cycle {warm}")
     for name in ("megabytes", "objects"):

@@ -6,7 +6,7 @@ viewer:                   # any key of viewer.yaml, such as display, monitor, qu
 shot-seconds: 6           # how long a caption stays
 idle-seconds: 45          # without a visitor, until the tour resumes
 countdown-seconds: 10     # the last of those, which are counted down on screen
-hang-seconds: 5           # without a frame, until the viewer is restarted
+hang-seconds: 4           # without a frame, until the viewer is restarted
 operator-key: ctrl+alt+o  # ctrl+alt, or ctrl+alt+shift, and a letter or digit
 frames-per-second: 30     # of --record
 

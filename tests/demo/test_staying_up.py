@@ -51,7 +51,9 @@ def alive(pid):
 
 
 def test_the_real_viewer_comes_back_when_killed_or_frozen_and_ends_on_sigterm(tmp_path, display):
-    playlist = written(tmp_path, tour=[{"file": "zoo", "shots": 5}, "gone.csv", "paper"])
+    playlist = written(
+        tmp_path, tour=[{"file": "zoo", "shots": 5}, "gone.csv", "paper"], hang_seconds=6
+    )
     with supervised(playlist, display) as exhibit:
         viewer = exhibit.up()
         for fault, words in ((signal.SIGKILL, "ended with status -9"), (signal.SIGSTOP, "hung")):
