@@ -29,8 +29,14 @@ from vrviz.displays.headset.runtime import library
 from vrviz.inputs.events import Press
 from vrviz_engine.readers import ReadOptions
 
-PYTHON, CALLS, FRAME, FRAMES = 0.003, 100, 1 / 90, 90
+PYTHON, CALLS, FRAME, FRAMES = 0.003, 100, 1 / 90, 60
 TRIPLES = ReadOptions(layout="triples", columns=("1", "2", "3"))
+_SCHEDULE = os.open("/proc/thread-self/schedstat", os.O_RDONLY)
+
+
+def unqueued() -> float:
+    """The clock, less the time that this thread has waited for a core."""
+    return time.perf_counter() - int(os.pread(_SCHEDULE, 99, 0).split()[1]) * 1e-9
 
 
 class Native:
@@ -45,10 +51,10 @@ class Native:
 
     def _timed(self, call: Callable[..., Any]) -> Callable[..., Any]:
         def timed(*arguments: Any) -> Any:
-            own, wall = time.thread_time(), time.perf_counter()
+            own, wall = time.thread_time(), unqueued()
             result = call(*arguments)
+            self.wall += unqueued() - wall
             self.own += time.thread_time() - own
-            self.wall += time.perf_counter() - wall
             return result
 
         return timed
@@ -88,7 +94,7 @@ def measure(report: Report, title: str, file: Path, native: Native, **request: A
             "pointing at the floor": lambda i: move(i, -50),
             "pointing at a panel": lambda i: move(i, 30),
             "walking": lambda i: move(i, -25, 0.01),
-            "stepping": lambda i: press(i, 45, Action.ACCEPT),
+            "stepping": lambda i: press(i, FRAMES, Action.ACCEPT),
             "running to the end": lambda i: press(i, FRAMES, Action.RUN),
         }
         report.section(f"{title}: Python a frame, mean")
@@ -97,11 +103,11 @@ def measure(report: Report, title: str, file: Path, native: Native, **request: A
             costs = []
             for i in range(FRAMES):
                 each(i)
-                own, wall = time.thread_time() - native.own, time.perf_counter() - native.wall
+                wall, own = unqueued() - native.wall, time.thread_time() - native.own
                 app.frame(FRAME)
                 costs.append(time.thread_time() - native.own - own)
                 if not app.model.idle:
-                    waits.append(time.perf_counter() - native.wall - wall - costs[-1])
+                    waits.append(unqueued() - native.wall - wall - costs[-1])
                 calls = max(calls, draw_calls(app))
             report.seconds(name, statistics.mean(costs), PYTHON)
         report.at_most("draw calls, most in a frame", calls, CALLS)

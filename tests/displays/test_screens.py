@@ -1,9 +1,14 @@
 """Stereo and walls, in pixels."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import panda3d.core as p3d
 import pytest
 from viewer.harness import graphics, running
+from viewer.windows import viewing, x_server
 
 from vrviz import config, preferences
 from vrviz.displays import pictures
@@ -140,3 +145,14 @@ def test_labels_all_round_do_not_overlap():
         # Where the others lie on this one's own card, in pixels. A fifth is for the curve.
         apart = abs(near @ np.array([right, np.cross(right, forward)]).T) * 700
         assert (apart < np.array([90, 30]) * 0.8).all(axis=1).sum() == 1
+
+
+def test_a_monitor_is_filled_and_a_missing_one_is_named():
+    with x_server("1000x600") as display:
+        with viewing(display, "paper", "--monitor", 1, "--fullscreen") as window:
+            assert "Geometry: 1000x600" in window.do("getwindowgeometry", window.id)
+        command = [sys.executable, "-m", "vrviz", "paper", "--monitor", "2"]
+        environment = os.environ | {"DISPLAY": display}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    said = " ".join(done.stderr.split())
+    assert done.returncode == 2 and "no monitor 2; the desktop has 1 (1000 × 600)" in said

@@ -59,7 +59,7 @@ def install(viewer: Viewer) -> None:
         Action.OPEN: lambda: dialogs.show(Open(dialogs, files)),
         Action.SAVE: save_again,
         Action.SAVE_AS: lambda: dialogs.show(SaveAs(dialogs, files)),
-        Action.EXPORT: lambda: dialogs.show(Export(dialogs, viewer.preferences.font)),
+        Action.EXPORT: lambda: dialogs.show(Export(dialogs, files, viewer.preferences.font)),
         Action.PICTURE: lambda: dialogs.show(Picture(dialogs, picture)),
         Action.COMPARE: lambda: dialogs.show(Compare(dialogs)),
         Action.QUIT: lambda: setattr(viewer, "quitting", True),

@@ -101,7 +101,9 @@ class Viewer:
     def settled(self) -> bool:
         """Whether nothing is being worked out, and the last frame showed no change."""
         return (
-            self.model.idle and self.desk.settled and not (self._changed or self.controller.waiting)
+            self.model.idle
+            and self.desk.settled
+            and not (self._changed or self.controller.waiting or self.router.busy)
         )
 
     def frame(self, seconds: float) -> bool:
@@ -114,7 +116,8 @@ class Viewer:
     def update(self, seconds: float) -> bool:
         """All of a frame but the drawing."""
         changed = self.display.poll()
-        self.desktop.typing = self.desk.typing is not None
+        self.router.update(seconds)
+        self.desktop.typing, self.desktop.paused = self.desk.typing is not None, self.router.busy
         self.pointers.now += seconds
         events = self.screen([event for each in self.inputs for event in each.poll()])
         for event in self._immersion.admit(events) if self._immersion else events:

@@ -20,8 +20,8 @@ from vrviz.preferences import Preferences
 from vrviz.scene.camera import View
 from vrviz.scene.head import Array, Head, Pose, Ray, Rect
 
-#: Desk pixels to the radian, which makes a label's letters 0.8° high.
-FOCAL = 930
+#: Desk pixels to the radian, which makes a label's letters 0.65° high.
+FOCAL = 1150
 
 
 @dataclass(frozen=True, eq=False)

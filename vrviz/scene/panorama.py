@@ -30,8 +30,9 @@ class _Chart(Head):
 def place_all_round(
     labels: Sequence[Label], sizes: Sequence[tuple[float, float]], head: Head
 ) -> list[Placed]:
-    if not labels:
-        return []
+    if len(labels) < 2:
+        # The name of what is pointed at changes every frame, needs no room and is never picked.
+        return [Placed(0, 0, 0, Rect(0, 0, 0, 0))] * len(labels)
     anchors = np.array([label.anchor for label in labels])
     x, y, z = (anchors - head.pose.position).T
     bearings, slopes = np.arctan2(x, y), z / np.maximum(np.hypot(x, y), 1e-6)

@@ -34,6 +34,7 @@ class Session:
         self._runtime, self._handle = runtime, None
         self._state, self._running, self._present = State.IDLE, False, True
         self._frame: Any = None
+        self._event = xr.EventDataBuffer()
         #: When this frame will be seen, in the runtime's seconds.
         self.now = 0.0
         #: Left and right. They stay where they were while tracking is lost.
@@ -62,7 +63,7 @@ class Session:
             instance, xr.SessionCreateInfo(system_id=system, next=binding)
         )
         self._copy: Any = GL.glCopyImageSubData
-        if not self._copy or _FORMAT not in xr.enumerate_swapchain_formats(session):
+        if not bool(self._copy) or _FORMAT not in xr.enumerate_swapchain_formats(session):
             raise UnavailableError(
                 "a headset needs OpenGL 4.3 and sRGB pictures", "Update the graphics driver."
             )
@@ -165,12 +166,10 @@ class Session:
             raise ConnectionError from error
 
     def _listen(self) -> None:
-        kinds = xr.StructureType
-        while True:
-            try:
-                event = xr.poll_event(self._runtime.instance)
-            except xr.EventUnavailable:
-                return
+        kinds, event = xr.StructureType, self._event
+        while (result := xr.raw_functions.xrPollEvent(self._runtime.instance, event).value) <= 0:
+            if result < 0:
+                raise ConnectionError
             if event.type == kinds.EVENT_DATA_SESSION_STATE_CHANGED:
                 self._enter(State(_as(event, xr.EventDataSessionStateChanged).state))
             elif event.type == kinds.EVENT_DATA_USER_PRESENCE_CHANGED_EXT and self._senses:
@@ -179,6 +178,7 @@ class Session:
                 self._recentring = _as(event, xr.EventDataReferenceSpaceChangePending).change_time
             elif event.type == kinds.EVENT_DATA_INSTANCE_LOSS_PENDING:
                 raise ConnectionError
+            event = self._event = xr.EventDataBuffer()
 
     def _enter(self, state: Any) -> None:
         self._state = state
