@@ -17,6 +17,7 @@ from saving.saving_helpers import (
     write_lines,
 )
 
+import vrviz
 from vrviz_engine.errors import CancelledError, CommandError, InputError
 from vrviz_engine.exploration import TABLE, TRICLUSTERS, Exploration, Note, Subject
 from vrviz_engine.progress import Progress
@@ -279,3 +280,15 @@ def test_a_version_1_file_opens_whole():
         ["Ed Max", "fifa.com hockeycanada.ca nhl.com soccer.com"],
     ]
     assert session.apply(commands.Back()).step == start.step
+
+
+def test_a_cover_by_minimum_keeps_its_bound_and_witness(tmp_path):
+    cover = vrviz.explore("zoo").accept().finish_fewest()
+    proof = cover.lower_bound, cover.witness
+    assert len(proof[1]) > 10
+    for name in "first.vrviz", "again.vrviz":
+        cover.save(tmp_path / name)
+        cover = vrviz.explore(tmp_path / name)
+        assert (cover.lower_bound, cover.witness) == proof
+    assert cover.back().lower_bound is None
+    assert cover.redo().configure(prune=True).lower_bound == proof[0]

@@ -12,7 +12,7 @@ from vrviz_engine.concepts.grecond import GreConD
 from vrviz_engine.concepts.minimum.plan import plan
 from vrviz_engine.concepts.optcover import OptCover
 from vrviz_engine.concepts.survey import Survey, survey
-from vrviz_engine.concepts.table import extent_of, footprint, index
+from vrviz_engine.concepts.table import extent_of, footprint, index, intent_of
 from vrviz_engine.context import Context
 from vrviz_engine.errors import CommandError, InputError
 from vrviz_engine.progress import Progress
@@ -47,13 +47,18 @@ class ConceptGround:
         return Concept.closing(self.table, chosen)
 
     def box(self, sets: Sequence[Sequence[int]]) -> Concept:
-        try:
-            concept = self.close(sets[1]) if len(sets) == 2 else None
-        except CommandError:
-            concept = None
-        if concept is None or not all(map(np.array_equal, concept.sets, sets)):
+        intent = extent = np.empty(0, np.int32)
+        if (
+            len(sets) == 2
+            and len(sets[1])
+            and 0 <= min(sets[1]) <= max(sets[1]) < len(self.axes[1])
+        ):
+            intent = np.array(sets[1], np.int32)
+            extent = extent_of(self.table, intent)
+        closed = extent.size and intent_of(self.table, extent).tobytes() == intent.tobytes()
+        if not (closed and extent.tolist() == list(sets[0])):
             raise InputError("these objects and attributes are not a concept of the table")
-        return concept
+        return Concept(self.table, intent, extent.size)
 
     def strategy(self, settings: Settings, uncovered: Words, progress: Progress) -> Strategy:
         if settings.strategy is not Method.OPTCOVER:

@@ -88,7 +88,11 @@ def work_records(
         for step in steps[before.steps.get(subject, 1) :]:
             progress.report("Saving the decisions", step.number / len(steps))
             assert step.parent is not None and step.decision is not None
-            yield _step(number, step.parent.number, step.decision)
+            line, bound = _step(number, step.parent.number, step.decision), step.bound
+            if isinstance(line, records.Accept) and bound and bound.size == step.accepted:
+                witness = list(map(list, bound.witness))
+                line.bound = records.Bound(bound.lower_bound, bound.kept, witness)
+            yield line
     for number, place in sorted({key for key, _ in before.links.items() ^ now.links.items()}):
         step = trees[number][place]
         yield records.Link(number, place, *_links(step.back, step.redo))

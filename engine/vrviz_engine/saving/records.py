@@ -74,10 +74,19 @@ class Reject(Step):
     new: Annotated[int, Meta(ge=0)]
 
 
+class Bound(Struct):
+    """What `minimum` proved of the cover that a step finishes."""
+
+    lower_bound: Position
+    kept: Position
+    witness: list[Positions]
+
+
 class Accept(Reject):
     element: Positions | None = None
     proved: bool = True
     automatic: bool = False
+    bound: Bound | None = None
 
 
 class Skip(Step):

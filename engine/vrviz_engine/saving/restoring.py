@@ -15,7 +15,7 @@ from vrviz_engine.readers import Dataset
 from vrviz_engine.saving import records
 from vrviz_engine.saving.container import DamageError
 from vrviz_engine.session import history
-from vrviz_engine.session.boxes import Box, Candidate, Element, Ground
+from vrviz_engine.session.boxes import Bound, Box, Candidate, Element, Ground
 from vrviz_engine.session.session import Session
 from vrviz_engine.settings import choose
 
@@ -41,6 +41,8 @@ def restore(lines: Iterator[records.Record], lanes: int) -> Exploration:
                 session.move(parent)
                 step = session.record(decision)
                 _require(step.covered <= session.ground.addresses.size, "too much is covered")
+                if isinstance(line, records.Accept) and line.bound is not None:
+                    step.saved_bound = _bound(line.bound, step.accepted, session.ground)
             case records.Link():
                 links[line.session, line.step] = line
             case records.Note():
@@ -146,6 +148,12 @@ def _decision(line: records.Decision, ground: Ground, dataset: Dataset) -> histo
             return history.Judged(_box(line.sets, ground), line.meaningful)
         case records.Configure():
             return history.Configured(line.settings)
+
+
+def _bound(line: records.Bound, size: int, ground: Ground) -> Bound:
+    _require(line.kept + len(line.witness) <= line.lower_bound <= size, "a bound is impossible")
+    witness = tuple(_element(positions, ground) for positions in line.witness)
+    return Bound(size, line.lower_bound, line.kept, witness)
 
 
 def _element(positions: list[int], ground: Ground) -> Element:

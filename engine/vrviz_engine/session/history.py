@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from vrviz_engine.session.boxes import Box, Candidate, Element, Footprint, Offer, Plan
+from vrviz_engine.session.boxes import Bound, Box, Candidate, Element, Footprint, Offer, Plan
 from vrviz_engine.settings import Settings
 
 
@@ -82,6 +82,12 @@ class Step:
     #: How many candidates `offer` was asked for; 0 until it has been.
     offered: int = 0
     plan: Plan | None = None
+    #: Of the finished plan that a saved file had here.
+    saved_bound: Bound | None = None
+
+    @property
+    def bound(self) -> Bound | None:
+        return self.plan.bound if self.plan else self.saved_bound
 
     @property
     def ends_iteration(self) -> bool:
@@ -161,7 +167,8 @@ class History:
                 plan_holds = _planning(settings) == _planning(parent.settings)
         if step.ends_iteration:
             step.iteration, step.proposals, step.last_rejection = parent.iteration + 1, (), None
-        step.plan = parent.plan if plan_holds else None
+        if plan_holds:
+            step.plan, step.saved_bound = parent.plan, parent.saved_bound
         self.steps.append(step)
         step.sibling, parent.child = parent.child, step
         self.tips.pop(parent.number, None)

@@ -249,10 +249,10 @@ class Session:
         )
 
     def _bound(self) -> Bound | None:
-        plan, settings = self.step.plan, self.step.settings
-        if plan is None or settings.coverage < 1:
+        bound, settings = self.step.bound, self.step.settings
+        if bound is None or settings.coverage < 1:
             return None
-        return plan.bound if plan.bound.size <= (settings.max_concepts or plan.bound.size) else None
+        return bound if bound.size <= (settings.max_concepts or bound.size) else None
 
     def _closure(self, attributes: tuple[int, ...], progress: Progress) -> Box:
         box = self.ground.close(attributes)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from vrviz_engine.bits import Words
-from vrviz_engine.context import AXES, Indices, TriadicContext
+from vrviz_engine.context import AXES, Indices, Offsets, TriadicContext
 from vrviz_engine.errors import CommandError, InputError
 from vrviz_engine.progress import Progress
 from vrviz_engine.session.boxes import Box, Candidate, Element, Footprint, Offer
@@ -26,7 +27,7 @@ class TriclusterGround:
         self.axes = context.axes
         self.addresses = np.arange(context.incidences, dtype=np.int64)
         self.triples = lay_out(context)
-        self._mined: tuple[Clusters, Indices] | None = None
+        self._mined: tuple[Clusters, Offsets] | None = None
 
     @property
     def clusters(self) -> Clusters:
@@ -34,14 +35,14 @@ class TriclusterGround:
         return self.mine()
 
     def mine(self, progress: Progress | None = None) -> Clusters:
-        return self._mine(progress)[0]
+        self._mined = self._mined or primes(self.context, progress)
+        return self._mined[0]
 
-    def _mine(self, progress: Progress | None) -> tuple[Clusters, Indices]:
-        if self._mined is None:
-            clusters, support = primes(self.context, progress)
-            # As OPTCOVER orders couples: those whose own box holds the most come first.
-            self._mined = clusters, np.argsort(-support, kind="stable").astype(np.int32)
-        return self._mined
+    @cached_property
+    def _order(self) -> Indices:
+        """As OPTCOVER orders couples: those whose own box holds the most come first."""
+        assert self._mined is not None
+        return np.argsort(-self._mined[1], kind="stable").astype(np.int32)
 
     def footprint(self, box: Box) -> Footprint:
         return footprint(self.triples, box)
@@ -70,7 +71,7 @@ class TriclusterGround:
         return Cluster(tuple(packed), int(np.bitwise_count(masks).sum()))
 
     def strategy(self, settings: Settings, uncovered: Words, progress: Progress) -> Densest:
-        clusters, order = self._mine(progress)
+        clusters, order = self.mine(progress), self._order
         if settings.order is Order.ROWS:
             order = self.addresses.astype(np.int32)
         kept = keep(clusters, settings, progress)
