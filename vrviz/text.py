@@ -48,10 +48,14 @@ def visual(line: str) -> str:
 
 
 def clip(name: str, limit: int) -> str:
-    """Drop the middle of a long name: `column=value` needs both its ends."""
+    """Drop the middle of a long name: `column=value` needs both its ends, and its value most.
+
+    >>> clip("How satisfied are you?=Very dissatisfied", 24)
+    'How s…=Very dissatisfied'
+    """
     if len(name) <= limit:
         return name
-    tail = limit * 2 // 5
+    tail = min(max(len(name) - name.rfind("=") if "=" in name else 0, limit * 2 // 5), limit - 4)
     return f"{name[: limit - tail - 1].rstrip()}…{name[-tail:].lstrip()}"
 
 

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 from viewer.harness import running
 
+from vrviz.actions import Action
 from vrviz.inputs.events import Typed, Wheel
 from vrviz_engine.saving import load, save
 from vrviz_engine.session.commands import RunToEnd
@@ -107,10 +108,10 @@ def test_results_and_a_picture_are_exported(ui, tmp_path):
     with running("zoo") as app:
         app.press("accept", "accept", "export")
         ui.click(app, "Format", ".csv", "Export")
-        with (tmp_path / "zoo.csv").open(encoding="utf-8-sig") as stream:
+        with (tmp_path / "zoo-concepts.csv").open(encoding="utf-8-sig") as stream:
             assert [row["objects"] for row in csv.DictReader(stream)] == ["74", "69"]
         app.press("export")
-        ui.click(app, "Format", ".json", "Export")
+        enter(app, "zoo.json")
         assert len(json.loads((tmp_path / "zoo.json").read_text())["concepts"]) == 2
         app.press("picture")
         enter(app, "scene")
@@ -118,3 +119,26 @@ def test_results_and_a_picture_are_exported(ui, tmp_path):
         assert picture.width == 3000
         red, _, blue = picture.getpixel((1500, int(picture.height * 0.47)))
         assert red > 150 > blue, "the gold cone stands in the middle"
+
+
+def test_an_export_never_replaces_the_data_and_outlives_other_keys(ui, tmp_path):
+    data = "name,wings,fins\nbat,1,0\ncod,0,1\nskua,1,0\n"
+    (tmp_path / "pets.csv").write_text(data)
+    with running(tmp_path / "pets.csv") as app:
+        app.press("accept", "export")
+        enter(app, "pets.csv")
+        ui.click(app, "Replace")
+        assert (tmp_path / "pets.csv").read_text() == data and "the data itself" in app.notices
+        app.press("export")
+        app.viewer.dialogs.dialog.write(tmp_path / "report.html", False)
+        app.viewer.dialogs.close()
+        app.viewer.router.press(Action.BACK)
+    assert "wings" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_saved_triclusters_open_on_their_plane(tmp_path):
+    with running("nations") as app:
+        app.press("plane", "cones", "accept", "save")
+        enter(app, "mine")
+    with running(tmp_path / "mine.vrviz") as app:
+        assert app.study.board.plane == (0, 2) and not app.study.board.of_concepts

@@ -96,3 +96,14 @@ def test_a_resized_window_is_laid_out_again(display):
         y, x = np.median(where(window.still(), palette.GOLD, 520, 560), axis=0)
         window.click(x, y)
         window.shows("1 concept")
+
+
+def test_what_is_typed_straight_after_search_is_text(display, own_folders):
+    with viewing(display, "zoo") as window:
+        window.shows("0 concepts")
+        window.do("key", "--delay", 0, "ctrl+f", *"octopus", "Return")
+        window.still()
+        window.do("key", "Escape", "Return")
+        window.shows("1 concept, 17%")
+    (work,) = recoverable(own_folders / "state" / "journals")
+    assert work.decisions == 1

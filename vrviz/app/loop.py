@@ -82,5 +82,5 @@ def _title(viewer: Viewer) -> str:
     if (study := viewer.model.study) is None:
         return "vrviz"
     snapshot, name = study.snapshot, text.visual(text.clip(study.board.dataset.name, 60))
-    count = text.counted(len(snapshot.acceptances), study.board.noun)
+    count = text.counted(study.size, study.board.noun)
     return f"{name}: {count}, {text.percent(snapshot.share)} covered - vrviz"

@@ -39,7 +39,7 @@ class Deciding:
             Action.RUN: lambda: send(commands.RunToEnd()),
             Action.FEWEST: lambda: send(commands.FinishFewest()),
             Action.RETURN: self._return,
-            Action.RESTART: lambda: send(commands.GoTo(0), Cue.BACK),
+            Action.RESTART: lambda: self._go_to(0),
             Action.RULES: self._rules,
             Action.CLEAR: self._clear,
         }
@@ -75,7 +75,8 @@ class Deciding:
 
         def stand() -> None:
             lane, study.proposal = study.snapshot.lane, None
-            study.select(Cone(lane.iteration, lane.proposed[-1], lane.step))
+            if lane.proposed:
+                study.select(Cone(lane.iteration, lane.proposed[-1], lane.step))
             self._model.area = Area.CONES
             controller.show(Tab.LANE)
 
@@ -107,6 +108,14 @@ class Deciding:
         study = self._controller.study
         if study.cone is None or (step := study.return_step(study.cone)) is None:
             raise CommandError("Select a cone of a past iteration first.")
+        self._go_to(step)
+
+    def _go_to(self, step: int) -> None:
+        study = self._controller.study
+        if not study.board.of_concepts and study.advice.verdicts:
+            self._model.notices.say(
+                "Verdicts given since then are undone too; Redo brings them back."
+            )
         self._controller.send(commands.GoTo(step), Cue.BACK)
 
     def _rules(self) -> None:

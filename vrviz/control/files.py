@@ -40,6 +40,8 @@ class Files:
         #: Work that an earlier viewer left unsaved, newest first.
         self.unsaved: tuple[Recovery, ...] = ()
         self.recent: tuple[Path, ...] = ()
+        #: The file that the work in hand was opened from.
+        self.source: Path | None = None
         self._model, self._remember = model, remember
         self.refresh()
 
@@ -48,7 +50,7 @@ class Files:
 
         def done(failure: str | None) -> None:
             if not failure and model.study is not None:
-                dataset = model.study.board.dataset
+                dataset, self.source = model.study.board.dataset, path
                 if self._remember and path and all(path != own.path for own in EXAMPLES.values()):
                     model.notices.say(f"{text.clip(dataset.name, 40)}: {dataset.reading.summary}")
                     self.refresh(path)

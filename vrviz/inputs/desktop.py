@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from typing import Annotated
 
 import panda3d.core as p3d
@@ -26,6 +27,8 @@ _REPEATING = {
     *(Action.LEFT, Action.RIGHT, Action.UP, Action.DOWN, Action.ACCEPT, Action.BACK, Action.REDO),
     *(Action.MAGNIFY, Action.REDUCE, Action.DENSER, Action.SPARSER),
 }
+_DOWN = {p3d.ButtonEvent.T_down: True, p3d.ButtonEvent.T_repeat: True, p3d.ButtonEvent.T_up: False}
+_BACKLOG = 4096
 #: A right button that moves less than this share of the screen was a click.
 _CLICK = 0.006
 
@@ -58,6 +61,10 @@ class Desktop:
         self._window = output if isinstance(output, p3d.GraphicsWindow) else None
         #: Set by the viewer while a text field is being edited.
         self.typing = False
+        #: Set by the viewer while the last press is taking effect. Keys wait; the mouse does not.
+        self.paused = False
+        #: Keys by name and whether they went down, and among them characters, with None.
+        self._keys: deque[tuple[str, bool | None]] = deque()
         shipped = config.read([config.shipped("keys")], Keys)
         self._actions: dict[str, Action] = {}
         # A person's own binding takes its key from whatever had it.
@@ -84,12 +91,28 @@ class Desktop:
         if device.has_button_event():
             for event in device.get_button_events().events:
                 if event.type == p3d.ButtonEvent.T_keystroke:
-                    if self.typing and chr(event.keycode).isprintable():
-                        events.append(Typed(KEYBOARD, text=chr(event.keycode)))
-                elif event.type in (p3d.ButtonEvent.T_down, p3d.ButtonEvent.T_repeat):
-                    events += self._press(_name(event.button))
-                elif event.type == p3d.ButtonEvent.T_up:
-                    events += self._release(_name(event.button))
+                    self._keys.append((chr(event.keycode), None))
+                elif event.type in _DOWN:
+                    name, down = _name(event.button), _DOWN[event.type]
+                    if name.startswith(("mouse", "wheel")):
+                        events += self._press(name) if down else self._release(name)
+                    elif len(self._keys) < _BACKLOG or not down:
+                        self._keys.append((name, down))
+        return events if self.paused else events + self._read_keys()
+
+    def _read_keys(self) -> list[Event]:
+        """Up to the first action: it may open a text field, and then what follows is text."""
+        events: list[Event] = []
+        while self._keys and not (events and isinstance(events[-1], Press)):
+            name, down = self._keys.popleft()
+            if down is not None:
+                events += self._press(name) if down else self._release(name)
+            elif self.typing and name.isprintable():
+                events.append(Typed(KEYBOARD, text=name))
+        # What is left starts after an action's key, whose character is no text,
+        # and whose repeats must not go on after it is let go.
+        while self._keys and (self._keys[0][1] is None or self._keys[0] == (name, True)):
+            self._keys.popleft()
         return events
 
     def _follow(self, window: p3d.GraphicsWindow) -> list[Event]:

@@ -51,11 +51,11 @@ class Charts:
         self.filter = RuleFilter()
         self.height, self.colour = "confidence", "lift"
         self._board = board
-        self._charts = Derived[tuple[Chart, ...]](jobs, hasty=True)
+        self.found = Derived[tuple[Chart, ...]](jobs, hasty=True)
 
     @property
     def shown(self) -> tuple[Chart, ...]:
-        return self._charts.value or ()
+        return self.found.value or ()
 
     def toggle(self, concept: Box) -> None:
         others = tuple(box for box in self.concepts if box != concept)
@@ -69,9 +69,9 @@ class Charts:
         concepts = cover if self.show_basis else self.concepts
         key = concepts, self.show_basis, self.filter, self.height, self.colour
         if concepts:
-            self._charts.want(key, partial(self._chart_all, *key))
-        elif self.shown:
-            self._charts.drop()
+            self.found.want(key, partial(self._chart_all, *key))
+        else:
+            self.found.drop()
 
     def _chart_all(
         self,

@@ -105,6 +105,14 @@ class Derived(Generic[V]):
         elif self._hasty:
             self._abandon()
 
+    def slower_than(self, seconds: float) -> bool:
+        return self._job is not None and self._job.age > seconds
+
+    def interrupt(self) -> None:
+        """End the job early, and keep whatever it then returns as the value."""
+        if self._job is not None:
+            self._job.progress.cancel()
+
     def drop(self) -> None:
         self._abandon()
         self.value, self._wanted, self._held = None, _NOTHING, _NOTHING

@@ -10,18 +10,20 @@ from pathlib import Path
 
 from vrviz.model.board import Board, lay_board
 from vrviz_engine.errors import InputError
-from vrviz_engine.exploration import TRICLUSTERS, Exploration, Kind, Note, Plane, Subject
+from vrviz_engine.exploration import PLANES, TRICLUSTERS, Exploration, Kind, Note, Plane, Subject
 from vrviz_engine.progress import Progress
 from vrviz_engine.saving import Journal
 from vrviz_engine.session import commands
 from vrviz_engine.session.boxes import Box
 from vrviz_engine.session.history import Step
+from vrviz_engine.session.session import Session
 from vrviz_engine.session.snapshot import Snapshot
 
 #: Past iterations on show.
 LANES = 6
 #: Seconds between two looks at a run.
 GLANCE = 0.1
+_PLANE = "plane"
 
 #: Gives the work to open, with its journal.
 Opener = Callable[[Progress], Journal]
@@ -53,7 +55,11 @@ class Keeper:
         #: The camera, which the render thread replaces whole.
         self.view: dict[str, list[float]] = {}
         self._durable = durable
+        self._plane = PLANES[0]
         self._journal: Journal | None = None
+        #: Where the cover stood at each verdict given beside it, and at each that was undone.
+        self._verdicts: list[Step] = []
+        self._undone: list[Step] = []
 
     @property
     def exploration(self) -> Exploration:
@@ -65,7 +71,10 @@ class Keeper:
         try:
             exploration = journal.exploration
             exploration.lanes = LANES
-            board, snapshot = _begin(exploration, exploration.subject.plane, progress)
+            saved = tuple(exploration.view.get(_PLANE, ()))
+            own = exploration.subject != TRICLUSTERS or saved not in PLANES
+            plane = exploration.subject.plane if own else PLANES[PLANES.index(saved)]
+            board, snapshot = _begin(exploration, plane, progress)
         except BaseException:
             self._put_away(journal)
             raise
@@ -76,7 +85,7 @@ class Keeper:
     def execute(self, command: commands.Command, progress: Progress) -> None:
         journal, board = self._held()
         exploration = journal.exploration
-        session = exploration.session(TRICLUSTERS if isinstance(command, commands.Judge) else None)
+        session = self._session_for(command)
         due = time.monotonic() + GLANCE
 
         def watch() -> None:
@@ -93,11 +102,34 @@ class Keeper:
             self._sync()
             self._publish(board, exploration.session().snapshot())
 
+    def _session_for(self, command: commands.Command) -> Session:
+        """Verdicts go to the tricluster session, and so must the `Back` that undoes one."""
+        own = self.exploration.session()
+        here, made, undone = own.step, self._verdicts, self._undone
+        if self.exploration.subject == TRICLUSTERS:
+            return own
+        match command:
+            case commands.Judge():
+                made.append(here)
+                undone.clear()
+            case commands.Back() if made and made[-1] is here:
+                undone.append(made.pop())
+            case commands.Redo() if undone and undone[-1] is here:
+                made.append(undone.pop())
+            case _:
+                return own
+        return self.exploration.session(TRICLUSTERS)
+
     def switch(self, kind: Kind, plane: Plane, progress: Progress) -> None:
         exploration = self.exploration
         before, exploration.settings = exploration.subject, exploration.session().step.settings
         exploration.subject = TRICLUSTERS if kind is Kind.TRICLUSTERS else Subject(kind, plane)
         try:
+            # The map is the same whatever the cones cover, so its filters come along.
+            session, filters = exploration.session(), exploration.settings
+            own = session.step.settings
+            if (same := replace(own, min_density=filters.min_density, merge=filters.merge)) != own:
+                session.execute(commands.Configure(same), progress)
             self._publish(*_begin(exploration, plane, progress))
         except BaseException:
             exploration.subject = before
@@ -111,15 +143,19 @@ class Keeper:
         return self._held()[0].changed_elsewhere(path)
 
     def save(self, path: Path, overwrite: bool, progress: Progress) -> None:
-        self.exploration.view = self.view
+        self._keep_view()
         self._held()[0].save(path, progress, overwrite=overwrite)
         self._refresh()
 
     def close(self) -> None:
         if self._journal is not None:
-            self._journal.exploration.view = self.view
+            self._keep_view()
             self._put_away(self._journal)
         self._journal = None
+
+    def _keep_view(self) -> None:
+        if self._journal is not None:
+            self._journal.exploration.view = {**self.view, _PLANE: [*map(float, self._plane)]}
 
     def _put_away(self, journal: Journal) -> None:
         with suppress(InputError):  # The person was told when the journal first fell behind.
@@ -132,7 +168,7 @@ class Keeper:
 
     def _sync(self) -> None:
         if self._journal is not None and self._durable:
-            self._journal.exploration.view = self.view
+            self._keep_view()
             with suppress(InputError):  # `Shown.failure` tells of it.
                 self._journal.sync()
 
@@ -142,9 +178,16 @@ class Keeper:
 
     def _publish(self, board: Board, snapshot: Snapshot, passing: bool = False) -> None:
         assert self._journal is not None
+        self._plane = board.plane
         self._sync()
         journal, exploration = self._journal, self._journal.exploration
         judging = exploration.sessions.get(TRICLUSTERS)
+        if self.shown is not None and self.shown.board is not board:
+            self._verdicts, self._undone = [], []
+        if self._verdicts[-1:] == [snapshot.here] and not snapshot.can_back:
+            snapshot = replace(snapshot, can_back=True)
+        if self._undone[-1:] == [snapshot.here] and not snapshot.can_redo:
+            snapshot = replace(snapshot, can_redo=True)
         shown = Shown(
             board,
             snapshot,

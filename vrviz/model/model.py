@@ -58,10 +58,9 @@ class Model:
 
     def stop(self) -> bool:
         """Pause, and cancel whatever is taking long. Says whether there was anything."""
-        slow = [job for job in self.jobs.running if job.age > PATIENCE]
-        for job in slow:
-            job.progress.cancel()
-        return self.work.stop() or bool(slow)
+        writing = any(task.writing and task.job.age > PATIENCE for task in self.work.tasks)
+        stopped = self.work.stop() or (writing and self.work.stop_writing())
+        return stopped or (self.study is not None and self.study.withdraw(PATIENCE))
 
     def update(self, seconds: float) -> None:
         self.notices.update(seconds)

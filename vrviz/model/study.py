@@ -106,6 +106,20 @@ class Study:
     def note(self, box: Box) -> Note:
         return self.shown.notes.get((self.owner(box), box)) or Note()
 
+    def withdraw(self, patience: float) -> bool:
+        """Take back the request for whatever has taken longer than `patience`, if anything has."""
+        clusters = self.map
+        if slow := [own for own in (clusters.all, clusters.kept) if own.slower_than(patience)]:
+            self.floor.as_map, clusters.asked, self.advice.user = False, None, None
+            slow[0].drop()
+        elif clusters.listed.slower_than(patience):
+            clusters.listed.interrupt()
+        elif self.charts.found.slower_than(patience):
+            self.charts.clear()
+        else:
+            return False
+        return True
+
     def update(self, shown: Shown) -> None:
         board, snapshot = self.board, shown.snapshot
         if snapshot.step != self.snapshot.step:

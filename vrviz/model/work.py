@@ -28,6 +28,8 @@ class Task:
     then: Callable[[str | None], None] | None
     #: Whether it goes on until it is finished or stopped, holding up all that follows.
     long: bool
+    #: Whether it writes a file, which only an outright stop may cut short.
+    writing: bool
 
 
 class Work:
@@ -43,11 +45,17 @@ class Work:
     def running(self) -> bool:
         return any(task.long for task in self.tasks)
 
+    @property
+    def stepping(self) -> bool:
+        """Whether the engine is at something brief."""
+        return bool(self.tasks) and not any(task.long or task.writing for task in self.tasks)
+
     def submit(
         self,
         work: Callable[[Progress], object],
         then: Callable[[str | None], None] | None = None,
         long: bool = False,
+        writing: bool = False,
     ) -> None:
         """Do `work` on the engine thread, after all that was asked before it."""
 
@@ -56,7 +64,7 @@ class Work:
             work(progress)
             return True
 
-        self.tasks.append(Task(Job(self._thread, run), then, long))
+        self.tasks.append(Task(Job(self._thread, run), then, long, writing))
 
     def open(self, opener: Opener, then: Callable[[str | None], None] | None = None) -> None:
         self.stop()
@@ -85,6 +93,12 @@ class Work:
                 task.job.progress.cancel()
         return stopped
 
+    def stop_writing(self) -> bool:
+        writing = [task for task in self.tasks if task.writing]
+        for task in writing:
+            task.job.progress.cancel()
+        return bool(writing)
+
     def update(self, seconds: float) -> list[Callable[[], None]]:
         """Take in what the engine has done. Call the results once `shown` has been acted on."""
         finished = []
@@ -99,6 +113,8 @@ class Work:
             if failure:
                 self.playing = False
                 self._notices.warn(failure)
+            elif task.writing and not done:
+                self._notices.warn("The export was stopped, and nothing was written.")
             if task.then and (done or failure):
                 sequels.append(partial(task.then, failure))
         if self.tasks:
@@ -116,7 +132,7 @@ class Work:
             self.submit(partial(self.keeper.execute, commands.Accept(automatic=True)))
 
     def close(self) -> None:
-        """Decisions still queued are carried out and journalled first."""
+        """Decisions and exports that are still queued are carried out first."""
         self.stop()
         self._thread.submit(self.keeper.close)
         self._thread.shutdown()

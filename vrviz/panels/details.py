@@ -110,7 +110,8 @@ class DetailsPanel(Panel):
         for i in widgets.visible(len(snapshot.branches)):
             branch = snapshot.branches[-1 - i]
             share = text.percent(branch.covered / snapshot.total)
-            words = f"{text.counted(branch.accepted, study.board.noun)}, {share} covered"
+            count = text.counted(branch.accepted, study.board.noun)
+            words = f"Decision {branch.step:,}: {count}, {share} covered"
             if widgets.row(FEW + i, words):
                 self.controller.send(commands.GoTo(branch.step))
 

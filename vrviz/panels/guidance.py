@@ -21,7 +21,7 @@ def situation(study: Study) -> str:
     count = text.counted(study.size, board.noun)
     bound = ""
     if (found := snapshot.bound) is not None:
-        proved = f"{found.size:,} is the fewest possible"
+        proved = f"{found.size:,} is the fewest that keeps to your choices"
         gap = f"{found.size:,} found, no fewer than {found.lower_bound:,} can do"
         bound = f"  ·  {proved if found.optimal else gap}"
     if snapshot.status is Status.COMPLETE:

@@ -41,7 +41,7 @@ def apply(font: str | None) -> None:
         lit: [col.frame_bg_hovered, col.button_hovered, col.scrollbar_grab_hovered],
         faded(palette.RIVAL, 0.22): [col.header_hovered],
         pressed: [col.frame_bg_active, col.button_active, col.header_active, col.text_selected_bg],
-        faded(palette.RIVAL, 0.55): [
+        faded(palette.RIVAL, 0.38): [
             col.slider_grab,
             col.slider_grab_active,
             col.scrollbar_grab_active,

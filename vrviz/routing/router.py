@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Mapping
 from functools import partial
 
@@ -23,6 +24,12 @@ from vrviz.scene.head import Head
 _KEYS = {**{move: move.value for move in MOVES}, Action.SELECT: "space", Action.ACCEPT: "space"}
 #: What still works under a dialog.
 _ALWAYS = (Action.MENU, Action.QUIT, Action.FULLSCREEN)
+#: These depend on the verdicts and their model, which are worked out aside.
+_JUDGING = (Action.MEANINGFUL, Action.MEANINGLESS, Action.UNSURE)
+_TYPING = (Action.SEARCH, Action.OPEN, Action.SAVE, Action.SAVE_AS, Action.EXPORT, Action.PICTURE)
+_OPENING_FRAMES = 8
+#: The most presses that wait, and for how many seconds each.
+BACKLOG, PATIENCE = 32, 3.0
 
 
 class Router:
@@ -40,6 +47,8 @@ class Router:
         self._desk, self._pointers, self._camera = desk, pointers, camera
         self._radial, self._dialogs = modals
         self._gauge = gauge
+        self._backlog: deque[Action] = deque(maxlen=BACKLOG)
+        self._waited, self._opening = 0.0, 0
         self._motions: dict[str, Mapping[Axis, float]] = {}
         controller.handlers[Action.AREA] = self._next_area
         controller.handlers[Action.MENU] = self._open_menu
@@ -58,6 +67,26 @@ class Router:
                 total[axis] = min(max(total.get(axis, 0) + speed, -1), 1)
         return total
 
+    @property
+    def busy(self) -> bool:
+        """Whether a press is waiting, or has opened a text field that is not there yet."""
+        return bool(self._backlog or self._opening)
+
+    def update(self, seconds: float) -> None:
+        """Carry out the presses that have waited for those before them."""
+        self._opening = 0 if self._desk.typing else max(self._opening - 1, 0)
+        self._waited = self._waited + seconds if self._backlog else 0.0
+        while self._backlog and (self._ready(self._backlog[0]) or self._waited > PATIENCE):
+            self._waited = 0.0
+            self.press(self._backlog.popleft())
+
+    def _ready(self, action: Action) -> bool:
+        """A press means what is on show, so it waits for a step that is about to change that."""
+        model = self._model
+        if action in _JUDGING:
+            return model.idle or model.work.running
+        return not model.work.stepping
+
     def handle(self, event: events.Event, head: Head) -> None:
         source, pointers = event.source, self._pointers
         pointers.modal = (
@@ -74,7 +103,10 @@ class Router:
                 if source not in pointers.all and self._model.study is not None:
                     # A mouse left lying on the floor must not go on highlighting.
                     self._model.study.hovered = None
-                self.press(action)
+                if self._backlog or not self._ready(action):
+                    self._backlog.append(action)
+                else:
+                    self.press(action)
             case events.Motion(speeds=speeds):
                 self._motions[source] = speeds
             case events.Point() | events.Aim():
@@ -103,6 +135,7 @@ class Router:
 
     def press(self, action: Action) -> None:
         controller, menu = self._controller, self._controller.menu
+        self._opening = _OPENING_FRAMES if action in _TYPING else 0
         if menu is not None and (action.group is Group.FOCUS or action is Action.ACCEPT):
             if action in MOVES:
                 menu.step(1 if action in (Action.RIGHT, Action.DOWN) else -1)

@@ -8,35 +8,71 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from vrviz import text
+from vrviz import palette, text
+from vrviz.control.files import Files
 from vrviz.displays.pictures import Pixels, write
 from vrviz.panels import widgets
 from vrviz.panels.dialogs.dialog import DialogPanel
 from vrviz.panels.dialogs.saving import Destination
+from vrviz_engine.errors import InputError
 from vrviz_engine.exports.contents import CONTENTS, HOLDS, offered, targets
 from vrviz_engine.progress import Progress
 from vrviz_engine.saving import SUFFIX
+
+_FORMATS = [suffix for suffix in HOLDS if suffix != SUFFIX]
 
 
 class Export(Destination):
     title, verb = "Export", "Export"
 
-    def __init__(self, holder: DialogPanel, font: str | None) -> None:
+    def __init__(self, holder: DialogPanel, files: Files, font: str | None) -> None:
         super().__init__(holder, ".html")
-        self._what, self._font = HOLDS[self.suffix][0], font
+        self._files, self._font, self._stem, self._what = files, font, self.name, ""
+        self._choose(HOLDS[self.suffix][0])
+
+    def _contents(self) -> list[str]:
+        """What the format can hold; what the cones are comes first."""
+        board = self.controller.study.board
+        contents = offered(self.suffix, board.triples is not None)
+        return sorted(
+            contents, key=lambda what: board.of_concepts or what not in ("triclusters", "map")
+        )
+
+    def _choose(self, what: str) -> None:
+        """The name follows the content until it is edited, and so is never the data file's."""
+        contents = self._contents()
+        what = what if what in contents else contents[0]
+        if self.name in (self._stem, f"{self._stem}-{self._what}"):
+            self.name = f"{self._stem}-{what}"
+        self._what = what
 
     def options(self) -> None:
-        triples = self.controller.study.board.triples is not None
-        formats = [suffix for suffix in HOLDS if suffix != SUFFIX]
-        self.suffix = widgets.choice(widgets.field("Format"), self.suffix, formats)
-        contents = offered(self.suffix, triples)
-        what = self._what if self._what in contents else contents[0]
-        self._what = widgets.choice(widgets.field("Content"), what, contents, CONTENTS.__getitem__)
+        self.suffix = widgets.choice(widgets.field("Format"), self.suffix, _FORMATS)
+        self._choose(self._what)
+        self._choose(
+            widgets.choice(
+                widgets.field("Content"), self._what, self._contents(), CONTENTS.__getitem__
+            )
+        )
+        if not self.controller.study.size:
+            widgets.wrapped("Nothing is accepted yet, so the cover is empty.", palette.GOLD)
+
+    def adopt(self, suffix: str) -> None:
+        if suffix in _FORMATS:
+            self.suffix = suffix
+            self._choose(self._what)
 
     def outputs(self, path: Path) -> Sequence[Path]:
         return targets(path, self._what)
 
     def write(self, path: Path, replace: bool) -> None:
+        source = self._files.source
+        if (
+            source
+            and source.exists()
+            and any(f.exists() and f.samefile(source) for f in self.outputs(path))
+        ):
+            raise InputError(f"{source} is the data itself. Export under another name.")
         work, notices, what = self.model.work, self.model.notices, self._what
         rules, fonts = self.controller.study.charts.filter, text.font_files(self._font, False)
         written: list[Path] = []
@@ -55,7 +91,7 @@ class Export(Destination):
                 notices.say(f"Wrote {', '.join(map(str, written))}")
 
         work.playing = False
-        work.submit(run, done, long=True)
+        work.submit(run, done, writing=True)
 
 
 class Picture(Destination):

@@ -57,6 +57,7 @@ class Import(Dialog):
                 widgets.wrapped(
                     self._complaint or (fresh and fresh.refusal) or "", palette.GOLD, 14.5
                 )
+                widgets.wrapped("Each option that is named here is one of the controls above.")
             elif fresh and fresh.dataset:
                 widgets.wrapped(f"Read as {fresh.dataset.reading.summary}", palette.TEAL, 14.5)
             elif activity := self.model.activity:

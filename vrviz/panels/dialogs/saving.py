@@ -28,7 +28,7 @@ class Destination(Dialog):
         study = self.controller.study
         saved_as = study.shown.saved_as
         self.suffix = suffix
-        self._name = (
+        self.name = (
             saved_as.stem if saved_as else re.sub(r'[\\/:*?"<>|]', "-", study.board.dataset.name)
         )
         self._browser = Browser(self.model.jobs, saved_as.parent if saved_as else Path())
@@ -53,21 +53,25 @@ class Destination(Dialog):
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-70)
         flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
-        entered, self._name = imgui.input_text(label, self._name, flags)
+        entered, self.name = imgui.input_text(label, self.name, flags)
         imgui.same_line()
         widgets.line(self.suffix, palette.MUTED)
         self.options()
         if chosen := self._browser.draw(-34):
-            self._name = chosen.stem
-        named = bool(self._name.strip())
+            self.name = chosen.stem
+        named = bool(self.name.strip())
         if (widgets.button(self.verb, named, palette.GOLD) or entered) and named:
             self._go()
         imgui.same_line()
         if widgets.button("Cancel"):
             self.holder.close()
 
+    def adopt(self, suffix: str) -> None:
+        """The name was typed with this ending."""
+
     def _go(self) -> None:
-        path = self._browser.resolve(self._name)
+        path = self._browser.resolve(self.name)
+        self.adopt(path.suffix.lower())
         if path.suffix.lower() != self.suffix:
             path = Path(f"{path}{self.suffix}")
         if existing := [str(file) for file in self.outputs(path) if os.path.lexists(file)]:

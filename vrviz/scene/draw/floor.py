@@ -35,7 +35,7 @@ def ground(parent: p3d.NodePath[Any]) -> p3d.NodePath[Any]:
 
 class FloorSheet:
     def __init__(self, parent: p3d.NodePath[Any], seconds: float) -> None:
-        self._path = gpu.attach(parent, gpu.mesh(gpu.QUAD), gpu.shader("sheet", "floor"), 21, False)
+        self._path = gpu.attach(parent, gpu.mesh(gpu.QUAD), gpu.shader("sheet", "floor"), 19, False)
         self._textures = {name: gpu.texture() for name in ("cells", "before", "lookup", "lights")}
         self._path.set_shader_inputs(**self._textures, marked=palette.SUGGESTED[:3])
         self._path.hide()

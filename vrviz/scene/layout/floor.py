@@ -20,6 +20,8 @@ SLANT = math.radians(48)
 #: Names offered to the placer, which shows those that fit.
 COLUMN_NAMES, ROW_NAMES = 52, 16
 NAME_LENGTH = 20
+#: Suggestions that are named on the floor; the table has them all.
+TAGS = 5
 
 
 def _lit_columns(study: Study) -> tuple[int, ...]:
@@ -44,13 +46,8 @@ def sketch(study: Study, place: FloorPlace, ink: Colour) -> Sketch:
     """`ink` is the colour of the chosen box."""
     out = Sketch()
     middle = place.point(0.5, 0.5, LAYER / 2)
-    out.plate(
-        "bed",
-        middle,
-        (place.width / 2 + 0.08, place.depth / 2 + 0.08),
-        faded(palette.CONTROL, 0.55),
-        0.08,
-    )
+    half = place.width / 2 + 0.08, place.depth / 2 + 0.08
+    out.plate("rim", middle, half, faded(palette.CONTROL, 0.55), 0.08, 0.08)
     if place.near == FLOOR_NEAR:
         _names(out, study, place, ink)
     _legend(out, study, place)
@@ -111,13 +108,17 @@ def _legend(out: Sketch, study: Study, place: FloorPlace) -> None:
     out.labels.append(Label("axes", place.point(-0.1 / place.depth, 0), axes, (0, 0), rank=2.9))
     words = palette.MUTED
     if picture is not None and picture.most is not None:
-        parts = [(f"{study.map.noun}s:  ", words), ("■ ", palette.NO_CLUSTER), ("none   1 ", words)]
+        parts = [
+            (f"{study.map.noun}s:  " * (place.right == HALF), words),
+            ("■ ", palette.NO_CLUSTER),
+            ("none   1 ", words),
+        ]
         parts += [*(("■", colour) for colour in palette.DEPTH), (f" {picture.most:,.0f}", words)]
     else:
         parts = [("■ ", palette.UNCOVERED), ("uncovered   ", words)]
         parts += [("■ ", palette.COVERED), ("covered", words)]
     key = tuple(Line(part, colour, 11, inline=True) for part, colour in parts)
-    out.labels.append(Label("legend", (HALF, FLOOR_FAR + 0.1, 0), key, (1, 0), rank=2.9))
+    out.labels.append(Label("legend", (place.right, FLOOR_FAR + 0.1, 0), key, (1, 0), rank=2.9))
 
 
 def outline(
@@ -155,7 +156,8 @@ def _suggestions(out: Sketch, study: Study, place: FloorPlace) -> None:
     out.labels.append(Label("user", place.point(row, 0), user, (1, 0.5), (-8, 0), rank=0.5))
     for rank, item in enumerate(item for item in found.items if item.axis == across):
         key = f"suggested {rank}"
-        if middle := outline(out, key, study, place, Cell(found.user, item.member), colour):
+        middle = outline(out, key, study, place, Cell(found.user, item.member), colour)
+        if middle and rank < TAGS:
             lines = (Line(f"{rank + 1}. {text.clip(names[item.member], 18)}?", colour, 12),)
             reason = Cone(LOOSE, item.reason)
             out.labels.append(
@@ -163,9 +165,10 @@ def _suggestions(out: Sketch, study: Study, place: FloorPlace) -> None:
                     key,
                     middle,
                     lines,
-                    offset=(0, 12),
-                    rank=0.6,
-                    rise=72,
+                    align=(0.5, 1),
+                    offset=(0, -12),
+                    rank=2.95,
+                    rise=0,
                     target=reason,
                     backed=True,
                 )
