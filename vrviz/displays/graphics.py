@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import cache
 
 import panda3d.core as p3d
 
@@ -31,6 +32,12 @@ dpi-aware 1
 p3d.load_prc_file_data("vrviz", _SETTINGS)
 
 
+@cache
+def _pipe(module: str, _display: str | None) -> p3d.GraphicsPipe | None:
+    """Kept for good: an EGL pipe that is freed takes every other one's pictures with it."""
+    return p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+
+
 class Graphics:
     """Raises `InputError` where there is no OpenGL 3.3."""
 
@@ -43,7 +50,7 @@ class Graphics:
             modules.remove("pandagl")
         found = "none was found"
         for module in modules if want_screen else modules[::-1]:
-            pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+            pipe = _pipe(module, os.environ.get("DISPLAY"))
             if pipe is None or not pipe.is_valid():
                 continue
             self.pipe = pipe
