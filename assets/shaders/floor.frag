@@ -1,5 +1,5 @@
 // The table, one texel to a group of cells.
-uniform sampler2D cells;   // colour, and the share that is covered
+uniform sampler2D cells;   // colour, and how much less a box lights it
 uniform sampler2D before;  // the same, as it was
 uniform sampler2D lookup;  // the group at each place: columns in row 0, rows in row 1
 uniform sampler2D lights;  // each group's share in the chosen, the pointed and the marked box

@@ -89,7 +89,7 @@ def lay_grid(board: Board, down: Span, across: Span) -> Grid:
 @dataclass(frozen=True, eq=False)
 class Picture:
     grid: Grid
-    #: Blue, green, red, and the share that is covered.
+    #: Blue, green, red, and how much less a box lights it: where covered, or darker on the map.
     pixels: NDArray[np.uint8]
     #: For a map of clusters, the count that is darkest.
     most: float | None = None
@@ -114,12 +114,10 @@ def paint_map(grid: Grid, counts: NDArray[np.float32]) -> Picture:
     # A group that averages under one cluster a cell is partly bare, yet never quite grey.
     held = np.where(counts > 0, 0.25 + 0.75 * np.minimum(counts, 1) ** 0.4, 0)[..., None]
     bare = np.array(palette.NO_CLUSTER, np.float32)
-    return Picture(grid, _pixels(bare + (colour - bare) * held, 0), most)
+    return Picture(grid, _pixels(bare + (colour - bare) * held, steps / 255), most)
 
 
-def _pixels(
-    colour: NDArray[np.floating], covered: NDArray[np.floating] | float
-) -> NDArray[np.uint8]:
+def _pixels(colour: NDArray[np.floating], dimming: NDArray[np.floating]) -> NDArray[np.uint8]:
     colour = colour[..., [*_BGR, 3]]
-    colour[..., 3] = covered
+    colour[..., 3] = dimming
     return (colour * 255 + 0.5).astype(np.uint8)
