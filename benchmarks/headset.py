@@ -1,7 +1,8 @@
 """What a frame costs in a headset, with two eyes and two controllers, against Monado.
 
 Needs scripts/build-monado. Python's time is the render thread's own processor time, less that
-spent in Panda3D's drawing and the runtime's frame calls, which here include a software renderer.
+spent in Panda3D's drawing and the calls that reach the runtime's service. Here both render in
+software.
 """
 
 from __future__ import annotations
@@ -75,6 +76,7 @@ def measure(report: Report, title: str, file: Path, native: Native, **request: A
     with wearing(file, {"animation": 0.35, "size": "200x200"}, **request) as app:
         native.leave_out(app.headset.graphics, "render")
         native.leave_out(app.headset._session, "_copy")
+        native.leave_out(app.headset._session.tracking, "_sync", "_locate")
         loop.favour_frames()
         app.press("accept", "accept")
 
@@ -120,6 +122,7 @@ def main() -> None:
             environment |= {"VRVIZ_CONFIG": folder, "VRVIZ_STATE": folder}
             sys.exit(subprocess.run([sys.executable, *sys.argv], env=environment).returncode)
     report, native = Report(), Native()
+    native.leave_out(library().raw_functions, "xrPollEvent", "xrLocateViews")
     native.leave_out(library(), "wait_frame", "begin_frame", "end_frame")
     native.leave_out(
         library(), *(f"{verb}_swapchain_image" for verb in ("acquire", "wait", "release"))
