@@ -21,7 +21,9 @@ def merged(boxes, distance):
 
 
 @pytest.mark.parametrize("rank", [2, 3])
-def test_filters_and_merging_match_the_definition(rank):
+@pytest.mark.parametrize("links", [0, 1000])
+def test_filters_and_merging_match_the_definition(rank, links, monkeypatch):
+    monkeypatch.setattr("vrviz_engine.triadic.merging.LINKS", links)
     for seed in range(120):
         context, data = random_case(seed, rank, longest=5 if rank == 3 else 9)
         clusters, random = primes(context)[0], np.random.default_rng(seed)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import SPREAD, Flags, Floats, kernel
+from vrviz_engine.bits import ONE, SPREAD, Flags, Floats, Words, kernel, subkernel
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.fibres import Fibres
@@ -41,6 +41,8 @@ class Slots(NamedTuple):
     width: int
     #: The cell in each slot, or -1. Empty when the plane is held whole.
     cells: Offsets
+    #: With a hash table, a bit for each cell's hash. It fits the cache, and rules out most cells.
+    sieve: Words
     #: The fibre in each slot, or -1.
     fibres: Indices
     #: Scratch, zero between anchors.
@@ -117,9 +119,10 @@ def _lay_slots(fibres: Fibres, height: int, width: int) -> tuple[Slots, Indices]
     whole = height * width <= ROOMY * cells.size
     room = height * width if whole else 1 << (3 * cells.size).bit_length()
     keys, places = np.full(0 if whole else room, -1), cells.astype(np.int32)
+    sieve = np.zeros(max(keys.size // 16, 1), np.uint64)
     if not whole:
-        _hash_cells(cells, keys, places)
-    slots = Slots(width, keys, np.full(room, -1, np.int32), np.zeros(room, np.int32))
+        _hash_cells(cells, keys, sieve, places)
+    slots = Slots(width, keys, sieve, np.full(room, -1, np.int32), np.zeros(room, np.int32))
     slots.fibres[places] = np.arange(cells.size)
     return slots, places
 
@@ -133,11 +136,19 @@ def _slot(keys: Offsets, cell: int) -> int:
     return int(slot)
 
 
+@subkernel
+def _mesh(cell: int, words: int) -> tuple[np.uint64, np.uint64]:
+    code = np.uint64(cell) * SPREAD
+    return code >> np.uint64(32) & np.uint64(words - 1), ONE << (code >> np.uint64(58))
+
+
 @kernel
-def _hash_cells(cells: Offsets, keys: Offsets, places: Indices) -> None:
+def _hash_cells(cells: Offsets, keys: Offsets, sieve: Words, places: Indices) -> None:
     for i in range(cells.size):
         places[i] = _slot(keys, cells[i])
         keys[places[i]] = cells[i]
+        word, bit = _mesh(cells[i], sieve.size)
+        sieve[word] |= bit
 
 
 @kernel
@@ -155,7 +166,7 @@ def _count_boxes(
     """Count the boxes of a span of anchors. Unsigned indices spare the inner loops a test."""
     anchors, (row_starts, rows), (column_starts, columns) = sets
     anchored, (slice_starts, slices), (fibre_starts, fibre_items) = lists
-    width, keys, fibres, weights = slots
+    width, keys, sieve, fibres, weights = slots
     for anchor in range(span[0], span[1]):
         members = anchors.items[anchors.starts[anchor] : anchors.starts[anchor + 1]]
         weighed = weighs_all[anchor]
@@ -175,7 +186,12 @@ def _count_boxes(
                         total += weights[np.uint64(base + columns[np.uint64(q)])]
                     continue
                 for q in range(first, last):
-                    slot = _slot(keys, base + columns[q]) if keys.size else base + columns[q]
+                    slot = base + columns[np.uint64(q)]
+                    if keys.size:
+                        word, bit = _mesh(slot, sieve.size)
+                        if not sieve[word] & bit:
+                            continue
+                        slot = _slot(keys, slot)
                     if weighed:
                         total += weights[slot]
                     elif fibres[slot] >= 0:

@@ -25,6 +25,8 @@ STRIDE = 512
 LONGEST = 32
 #: Two sets with more members than this have their overlap remembered, in one of 2¹⁸ places.
 LARGE, MEMO_BITS = 128, 18
+#: Pairs of neighbouring sets that are remembered; past this many, all are forgotten.
+LINKS = 8_000_000
 
 
 class Sketches(NamedTuple):
@@ -40,10 +42,22 @@ class Stayers(NamedTuple):
     #: For each position, the stayers' sets that have it in their prefix.
     postings: Lists
     posting_ends: Offsets
+    #: For each posting, the box that made it.
+    posted: Indices
     #: For each set, its stayers, as rows of their other two sets.
     starts: Offsets
     ends: Offsets
     others: NDArray[np.uint32]
+
+
+class Neighbours(NamedTuple):
+    """For each set, the stayers' sets that may be near it. Many boxes ask about the same set."""
+
+    #: The box for which it last read the postings, and its newest link or 0.
+    asked: Indices
+    heads: Indices
+    #: Rows of a set and the next link. The first row holds the number in use.
+    links: Indices
 
 
 def merge(clusters: Clusters, chosen: Indices, distance: float, progress: Progress) -> Indices:
@@ -68,13 +82,18 @@ def merge(clusters: Clusters, chosen: Indices, distance: float, progress: Progre
 
     postings = Lists(prefixes.holders.starts, np.empty_like(prefixes.holders.items))
     starts, others = np.append(0, uses.cumsum()), np.empty((boxes.size, 2), np.uint32)
-    stayers = Stayers(postings, postings.starts.copy(), starts, starts.copy(), others)
+    posted = np.empty_like(postings.items)
+    stayers = Stayers(postings, postings.starts.copy(), posted, starts, starts.copy(), others)
+    links = np.zeros((len(sets) + LINKS, 2), np.int32)
+    known = Neighbours(np.zeros(len(sets), np.int32), np.zeros(len(sets), np.int32), links)
     seen, stays = np.full(len(sets), -1, np.int32), np.zeros(chosen.size, np.bool_)
     memo = np.zeros((1 << MEMO_BITS, 2), np.int64)
     for start in range(0, chosen.size, STRIDE):
         progress.report("Merging near-duplicates", start / chosen.size)
         span, lists = (start, min(start + STRIDE, chosen.size)), (sets.lists, prefixes.lists)
-        _thin(span, boxes, axes, float(distance), lists, sketches, stayers, seen, memo, stays)
+        _thin(
+            span, boxes, axes, float(distance), lists, sketches, stayers, known, seen, memo, stays
+        )
     return chosen[stays]
 
 
@@ -136,6 +155,7 @@ def _thin(
     lists: tuple[Lists, Lists],
     sketches: Sketches,
     stayers: Stayers,
+    known: Neighbours,
     seen: Indices,
     memo: Offsets,
     stays: NDArray[np.bool_],
@@ -143,7 +163,8 @@ def _thin(
     """A box has sets a, b and c, from its own axis on; a stayer has x, y and z."""
     (starts, items), (prefix_starts, prefixes) = lists
     words, lengths = sketches
-    (posting_starts, postings), posting_ends, other_starts, other_ends, others = stayers
+    (posting_starts, postings), posting_ends, posted, other_starts, other_ends, others = stayers
+    asked, heads, links = known
     # Two boxes are near when the cells they share exceed this part of their summed volumes.
     part = (1 - distance) / (2 - distance) * (1 - 1e-9)
     for box in range(span[0], span[1]):
@@ -152,43 +173,62 @@ def _thin(
         b_length, c_length = lengths[(axis + 1) % 3], lengths[(axis + 2) % 3]
         a_size, b_size, c_size = float(words[a, 0]), float(words[b, 0]), float(words[c, 0])
         volume = a_size * b_size * c_size
-        for p in range(prefix_starts[a], prefix_starts[a + 1]):
-            for q in range(posting_ends[prefixes[p]] - 1, posting_starts[prefixes[p]] - 1, -1):
+        if links[0, 0] + heads.size >= len(links):
+            for number in range(heads.size):
+                asked[number] = heads[number] = links[0, 0] = 0
+        # First the neighbours that are known, then the postings made since they were sought.
+        link = head = heads[a]
+        used, p, q, low = links[0, 0], prefix_starts[a], 0, 0
+        while not near:
+            unknown = link == 0
+            if not unknown:
+                x, link = np.uint32(links[link, 0]), links[link, 1]
+            elif q > low and posted[np.uint64(q - 1)] >= asked[a]:
+                q -= 1
                 x = np.uint32(postings[np.uint64(q)])
                 if seen[x] == box:
                     continue
-                seen[x], x_size, measured = box, float(words[x, 0]), False
-                ax = _most_shared(words, lengths[axis], a, x)
-                for r in range(other_ends[x] - 1, other_starts[x] - 1, -1):
-                    if near or ax <= part * (a_size + x_size):
-                        break
-                    y, z = others[np.uint64(r), 0], others[np.uint64(r), 1]
-                    y_size, z_size = float(words[y, 0]), float(words[z, 0])
-                    both = volume + x_size * y_size * z_size
-                    if ax * min(b_size, y_size) * min(c_size, z_size) <= part * both:
-                        continue
-                    cz = _most_shared(words, c_length, c, z)
-                    if ax * min(b_size, y_size) * cz <= part * both:
-                        continue
-                    by = _most_shared(words, b_length, b, y)
-                    if ax * by * cz <= part * both:
-                        continue
-                    if not measured:
-                        ax, measured = _shared(starts, items, a, x, memo), True
-                    if ax * by * cz > part * both:
-                        by = _shared(starts, items, b, y, memo)
-                        shared = ax * by * _shared(starts, items, c, z, memo)
-                        near = (both - 2 * shared) / (both - shared) < distance
-                if near:
-                    break
-            if near:
+                seen[x] = box
+            elif p < prefix_starts[a + 1]:
+                q, low, p = posting_ends[prefixes[p]], posting_starts[prefixes[p]], p + 1
+                continue
+            else:
+                asked[a], heads[a], links[0, 0] = box, head, used
                 break
+            x_size, measured = float(words[x, 0]), False
+            ax = _most_shared(words, lengths[axis], a, x)
+            if ax <= part * (a_size + x_size):
+                continue
+            if unknown:
+                used += 1
+                links[used, 0], links[used, 1], head = x, head, used
+            for r in range(other_ends[x] - 1, other_starts[x] - 1, -1):
+                if near or ax <= part * (a_size + x_size):
+                    break
+                y, z = others[np.uint64(r), 0], others[np.uint64(r), 1]
+                y_size, z_size = float(words[y, 0]), float(words[z, 0])
+                both = volume + x_size * y_size * z_size
+                if ax * min(b_size, y_size) * min(c_size, z_size) <= part * both:
+                    continue
+                cz = _most_shared(words, c_length, c, z)
+                if ax * min(b_size, y_size) * cz <= part * both:
+                    continue
+                by = _most_shared(words, b_length, b, y)
+                if ax * by * cz <= part * both:
+                    continue
+                if not measured:
+                    ax, measured = _shared(starts, items, a, x, memo), True
+                if ax * by * cz > part * both:
+                    by = _shared(starts, items, b, y, memo)
+                    shared = ax * by * _shared(starts, items, c, z, memo)
+                    near = (both - 2 * shared) / (both - shared) < distance
         stays[box] = not near
         for axis in range(0 if near else 3):
             a = boxes[box, axis]
             if other_ends[a] == other_starts[a]:
                 for p in range(prefix_starts[a], prefix_starts[a + 1]):
                     postings[posting_ends[prefixes[p]]] = a
+                    posted[posting_ends[prefixes[p]]] = box
                     posting_ends[prefixes[p]] += 1
             for turn in range(2):
                 others[other_ends[a], turn] = boxes[box, (axis + turn + 1) % 3]
