@@ -36,7 +36,7 @@ def write_baskets(path: Path) -> None:
 
 
 def read_afresh(path: Path) -> list[float]:
-    """Seconds, peak megabytes, items and crosses, in a new process that has yet to load polars."""
+    """Seconds, peak megabytes, items and crosses, in a new process that has yet to load numba."""
     command = [sys.executable, __file__, "--read", str(path), *sys.argv[1:]]
     return list(map(float, subprocess.check_output(command).split()))
 

@@ -1,43 +1,85 @@
-"""Split a large text with polars, which makes no Python object for a cell and frees the GIL."""
+"""Split a large text as an array of code points, with no Python object for a cell."""
 
 from __future__ import annotations
 
-import numpy as np
-import polars as pl
+import re
 
+import numpy as np
+
+from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.readers import limits
-from vrviz_engine.readers.cells import Cells, Vocabulary, offsets
+from vrviz_engine.readers.cells import Cells, Vocabulary, offsets, paced
 from vrviz_engine.readers.job import Job
 from vrviz_engine.readers.names import clean
 from vrviz_engine.readers.text import blocks_of
+from vrviz_engine.triadic.sets import Lists, distinct
 
-_BLOCK = 1 << 21
+#: Small enough that the hash table of its words stays in the cache.
+_BLOCK = 1 << 18
 _WORDS = 10_000
+_END = ord("\n")
+_WRAPPED = re.compile(' *"[^"]*" *')
+#: By code point, up to the one after the last blank.
+_BLANK = np.array([chr(point).isspace() for point in range(0x3002)])
 
 
 def split_in_bulk(text: str, separator: str, first: int, job: Job) -> Cells | None:
     """None if quotes do more than wrap plain cells: that takes a CSV reader."""
-    kind = pl.Categorical(pl.Categories.random())
+    # Each block's distinct words, after the empty word, whose code must be 0.
+    found = [Lists(np.arange(2), np.array([_END], np.int32))]
     parts, widths, total = [], [], 0
     for block in blocks_of(text, job, _BLOCK):
-        lines = pl.Series([block.removesuffix("\n")]).str.split("\n").explode()
-        rows = lines.str.extract_all(r"\S+") if separator == " " else lines.str.split(separator)
-        widths.append(rows.list.len().to_numpy())
-        total += int(np.maximum(widths[-1], 1).sum())
+        words, codes, lengths = _split(block.removesuffix("\n") + "\n", separator)
+        total += int(np.maximum(lengths, 1).sum())
         job.limit(total, limits.CELLS, "cells")
-        parts.append(rows.filter(widths[-1] > 0).explode().cast(kind))
-    distinct = pl.concat(parts).unique()
-    words = distinct.cast(pl.String)
-    if (words.str.contains('"') & ~words.str.contains('^ *"[^"]*" *$')).any():
+        found.append(words)
+        parts.append(codes)
+        widths.append(lengths)
+    sizes = [np.diff(each.starts) for each in found]
+    points = np.concatenate([each.items for each in found])
+    del found
+    spelt, numbers = distinct(Lists(offsets(np.concatenate(sizes)), points))
+    if (settled := _settle(spelt, numbers, job)) is None:
         return None
-    words = words.str.replace_all('"', "")
-    numbers = distinct.to_physical().to_numpy()
-    recoded = np.zeros(int(numbers.max(initial=0)) + 1, np.int32)
-    vocabulary = Vocabulary()
-    for start in range(0, len(words), _WORDS):
-        job.progress.check()
-        batch = slice(start, start + _WORDS)
-        recoded[numbers[batch]] = vocabulary.encode(map(clean, words[batch].to_list()))
-    codes = np.concatenate([recoded[part.to_physical().to_numpy()] for part in parts])
+    known, numbers = settled
+    for codes, start in zip(parts, np.cumsum(list(map(len, sizes))), strict=False):
+        codes[:] = numbers[start:][codes]
     starts = offsets(np.concatenate(widths))
-    return Cells(vocabulary.words(), codes, starts, np.arange(first, first + len(starts) - 1))
+    return Cells(known, np.concatenate(parts), starts, np.arange(first, first + len(starts) - 1))
+
+
+def _split(block: str, separator: str) -> tuple[Lists, Indices, Offsets]:
+    """The distinct cells, each ending in a line break; every cell's number; each line's cells."""
+    points = np.frombuffer(block.encode("utf-32-le", "surrogatepass"), np.int32).copy()
+    breaks = points == _END
+    blanks = separator == " "
+    ends = np.flatnonzero(
+        _BLANK.take(points, mode="clip") if blanks else breaks | (points == ord(separator))
+    )
+    points[ends] = _END
+    starts, last = np.append(0, ends + 1), np.flatnonzero(breaks[ends])
+    words, codes = distinct(Lists(starts, points))
+    if blanks:
+        filled = np.diff(starts) > 1
+        return words, codes[filled], np.diff(filled.cumsum()[last], prepend=0)
+    return words, codes, np.diff(last, prepend=-1)
+
+
+def _settle(spelt: Lists, codes: Indices, job: Job) -> tuple[list[str], Indices] | None:
+    """The words without their quotes and outer blanks, and `codes` in terms of them."""
+    words, changed = list[str](), False
+    for start in range(0, spelt.starts.size - 1, _WORDS):
+        job.progress.check()
+        span = spelt.starts[start : start + _WORDS + 1]
+        text = spelt.items[span[0] : span[-1] - 1].tobytes().decode("utf-32-le", "surrogatepass")
+        raw = text.split("\n")
+        if '"' in text and not all(_WRAPPED.fullmatch(word) for word in raw if '"' in word):
+            return None
+        cleaned = list(map(clean, text.replace('"', "").split("\n")))
+        changed |= cleaned != raw
+        words += cleaned
+    if not changed:
+        return words, codes
+    vocabulary = Vocabulary()
+    codes = vocabulary.encode(paced(words, job))[codes]
+    return vocabulary.words(), codes

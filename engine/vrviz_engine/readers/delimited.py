@@ -12,7 +12,7 @@ from vrviz_engine.readers.cells import Cells, gather, in_batches
 from vrviz_engine.readers.job import Job
 from vrviz_engine.readers.text import blocks_of, lines_of
 
-#: From this size on, polars saves more time than it takes to load.
+#: From this size on, numba saves more time than it takes to load.
 BULK_CHARACTERS = 5_000_000
 
 _CANDIDATES = ",;\t|"
