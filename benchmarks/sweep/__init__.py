@@ -1,0 +1,1 @@
+"""The parts of `shapes.py`: what it times, on what, and how."""
