@@ -1,6 +1,8 @@
 # What scripts/run, scripts/test and .ci/run share. Source it.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# Without cached bytecode, every start would compile numba's sources again.
+unset PYTHONDONTWRITEBYTECODE
 GRAPHICS=(libgl1 libegl1 libgl1-mesa-dri libglx-mesa0 libegl-mesa0 libx11-6 libxext6)
 WINDOWS=(xvfb xauth xdotool)
 

@@ -126,7 +126,7 @@ def lay_board(exploration: Exploration, plane: Plane, progress: Progress) -> Boa
     if columns.size > EVEN:
         widths = (table.table.supports[columns] + 1.0) ** (1.2 if columns.size > 30 * EVEN else 0.7)
     headings = {use.role: use.name for use in dataset.reading.columns if dataset.reading.header}
-    titles = tuple(text.clip(headings.get(axis, axis), 24) for axis in AXES)  # type: ignore[call-overload]
+    titles = tuple(text.clip(headings.get(axis, axis), 24) for axis in AXES)
     return Board(
         dataset,
         subject,

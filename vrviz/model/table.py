@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
+from itertools import compress
 
 from vrviz.model import listings
 from vrviz.model.jobs import Derived, Jobs
@@ -29,6 +31,11 @@ class Rows:
     order: Indices
 
 
+@cache
+def _tabs(lane: bool, rules: bool, clusters: bool, suggested: bool) -> tuple[Tab, ...]:
+    return tuple(compress(Tab, (lane, True, rules, clusters, suggested, True)))
+
+
 class Table:
     def __init__(self, study: Study, jobs: Jobs) -> None:
         self.tab = Tab.LANE
@@ -43,13 +50,12 @@ class Table:
     @property
     def tabs(self) -> tuple[Tab, ...]:
         study = self._study
-        absent = {
-            Tab.LANE: study.finished,
-            Tab.RULES: not study.board.of_concepts,
-            Tab.CLUSTERS: study.map.asked is None,
-            Tab.SUGGESTED: study.advice.user is None,
-        }
-        return tuple(tab for tab in Tab if not absent.get(tab))
+        return _tabs(
+            not study.finished,
+            study.board.of_concepts,
+            study.map.asked is not None,
+            study.advice.user is not None,
+        )
 
     def show(self, tab: Tab) -> None:
         if tab is not self.tab:

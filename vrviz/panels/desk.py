@@ -63,10 +63,13 @@ class Desk:
 
     def touch(self, ray: Ray, only: Panel | None = None) -> Touch | None:
         """The topmost panel on a ray. Given `only`, where it meets that one's plane."""
+        met: dict[Hashable, tuple[float, float, float]] = {}
         for panel in [only] if only else self.shown[::-1]:
             surface = self.surface(panel)
             if panel.solid and (bounds := surface.bounds):
-                x, y, distance = surface.meet(ray)
+                if (plane := surface.mount.get_key()) not in met:
+                    met[plane] = surface.meet(ray)
+                x, y, distance = met[plane]
                 if only or (0 <= x - bounds.x < bounds.width and 0 <= y - bounds.y < bounds.height):
                     return Touch(panel, (x, y), distance)
         return None
@@ -100,7 +103,9 @@ class Desk:
             if stamp != before or resized:
                 rect = panel.rect(self._display.size)
                 surface.place(rect, self._display.mount(panel.name, rect))
-                surface.owed = max(surface.owed, 2 if before is not None else 3)
+                surface.owed = max(
+                    surface.owed, 3 if before is None else panel.passes(before, stamp)
+                )
             if (panel is self.focused) != (panel is self._lit):
                 surface.owed = max(surface.owed, 3)
             if surface.owed and surface.frame(seconds, partial(self._draw, panel)):

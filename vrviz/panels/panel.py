@@ -45,5 +45,9 @@ class Panel(ABC):
     def stamp(self) -> Hashable:
         """Everything that it shows, so that it is drawn only on a change. None puts it away."""
 
+    def passes(self, before: Hashable, stamp: Hashable) -> int:
+        """Frames to draw for a change. ImGui sizes things by the frame before."""
+        return 2
+
     @abstractmethod
     def draw(self) -> None: ...

@@ -65,7 +65,7 @@ class Surface:
         self._quad.set_shader_input("picture", self._picture)
         self._quad.hide(SCENE_ALONE)
         self._quad.stash()
-        self._mount: p3d.NodePath[Any] = display.world
+        self.mount: p3d.NodePath[Any] = display.world
         self._drawn: list[_List] = []
         self._scale = 0.0
         self.rect = Rect(0, 0, 0, 0)
@@ -84,7 +84,7 @@ class Surface:
         """Whole texels, so that on a screen each falls on one pixel."""
         scale, graphics = self._display.scale, self._display.graphics
         rect = Rect(*(math.floor(value * scale) / scale for value in rect))
-        if (rect, scale, mount) == (self.rect, self._scale, self._mount):
+        if (rect, scale, mount) == (self.rect, self._scale, self.mount):
             return
         if (rect[2:], scale) != (self.rect[2:], self._scale):
             if self._buffer is not None:
@@ -97,11 +97,11 @@ class Surface:
             self._root.set_shader_input("size", rect[2:])
             self._io.display_size = imgui.ImVec2(*rect[2:])
             self._io.display_framebuffer_scale = imgui.ImVec2(scale, scale)
-        self.rect, self._scale, self._mount, self._drawn, self.owed = rect, scale, mount, [], 3
+        self.rect, self._scale, self.mount, self._drawn, self.owed = rect, scale, mount, [], 3
 
     def meet(self, ray: Ray) -> tuple[float, float, float]:
         """Where on the desk a ray meets this surface's plane, and how far along; else infinity."""
-        into = self._display.world.get_mat(self._mount)
+        into = self._display.world.get_mat(self.mount)
         origin = into.xform_point(p3d.LPoint3f(*ray.origin.tolist()))
         direction = into.xform_vec(p3d.LVector3f(*ray.direction.tolist()))
         if origin.z * direction.z >= 0:
@@ -230,7 +230,7 @@ class Surface:
         right, bottom = (np.ceil(np.max(highs, axis=0) * scale) / scale).tolist()
         width, height = max(right - left, 1), max(bottom - top, 1)
         self.bounds = Rect(rect.x + left, rect.y + top, width, height)
-        self._quad.reparent_to(self._mount)
+        self._quad.reparent_to(self.mount)
         self._quad.set_pos_hpr_scale((*self.bounds[:2], 0), (0, 0, 0), (width, height, 1))
         crop = left / rect.width, 1 - top / rect.height, width / rect.width, -height / rect.height
         self._quad.set_shader_input("crop", crop)

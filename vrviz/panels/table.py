@@ -56,17 +56,13 @@ class TablePanel(Panel):
             id(study.advice.verdicts) if study.advice.verdicts else 0,
         )
         charts = study.charts.height, study.charts.colour, study.charts.show_basis
-        return (
-            table.rows.value,
-            table.tab,
-            table.tabs,
-            study.cone,
-            study.selected,
-            hovered,
-            marks,
-            charts,
-            self._searches,
-        )
+        layout = table.rows.value, table.tab, table.tabs, study.cone, marks, charts, self._searches
+        return layout, study.selected, hovered
+
+    def passes(self, before: Hashable, stamp: Hashable) -> int:
+        """A row that lights up moves nothing."""
+        same = isinstance(before, tuple) and isinstance(stamp, tuple) and before[0] == stamp[0]
+        return 1 if same else 2
 
     def draw(self) -> None:
         study, table = self.controller.study, self.model.table
@@ -180,7 +176,8 @@ class TablePanel(Panel):
                 name=f"{'☑' if ticked else '☐'}  {row.name}",
                 colour=palette.SUGGESTED if ticked else row.colour,
             )
-        if isinstance(row.target, Cone) and row.colour != palette.SUGGESTED:
+        marked = study.advice.verdicts or study.shown.notes
+        if marked and isinstance(row.target, Cone) and row.colour != palette.SUGGESTED:
             verdict = study.advice.verdicts.get(row.target.box)
             mark = "" if verdict is None else "✓ " if verdict else "✗ "
             return row._replace(name=mark + (study.note(row.target.box).name or row.name))
@@ -200,5 +197,5 @@ class TablePanel(Panel):
 def _same(one: Target, other: Target | None) -> bool:
     """A box is the same in whichever lane or list it stands."""
     if isinstance(one, Cone) and isinstance(other, Cone):
-        return one.box == other.box
+        return one.box.key == other.box.key
     return one == other

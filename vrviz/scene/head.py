@@ -62,9 +62,9 @@ class Head:
         """From each point to one pixel above it, as text stands there."""
         away = points - self.pose.position
         if not self.turns:
-            return np.outer(away @ self.pose.axes[2], self.pose.axes[1]) / self.focal
+            return np.outer(away @ self.pose.axes[2] / self.focal, self.pose.axes[1])
         level = np.maximum(np.hypot(away[:, :1], away[:, 1:2]), 1e-6)
-        return np.hstack([-away[:, :2] * away[:, 2:] / level, level]) / self.focal
+        return np.divide(np.hstack([-away[:, :2] * away[:, 2:] / level, level]), self.focal)
 
     def point(self, x: float, y: float, ahead: float) -> Array:
         """The inverse of `project`."""

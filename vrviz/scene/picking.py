@@ -37,14 +37,16 @@ class Shapes:
         corners = bars[:, :3] - bars[:, 4:7] * (0.5, 0.5, 0)
         self._low = np.concatenate([cones[:, :3] + lows, corners])
         self._high = np.concatenate([cones[:, :3] + highs, corners + bars[:, 4:7]])
+        #: Low and high, by axis, by box: long rows are much quicker to reduce.
+        self._planes = np.ascontiguousarray([self._low.T, self._high.T])
         owners = np.append(np.flatnonzero(is_cone).repeat(SLICES), np.flatnonzero(~is_cone))
         self._targets = [targets[i] for i in owners.tolist()]
 
     def meet(self, ray: Ray) -> tuple[Target, float] | None:
         """The nearest target on the ray, and how far along it is."""
-        inverse = 1 / np.where(ray.direction == 0, 1e-12, ray.direction)
-        near, far = (self._low - ray.origin) * inverse, (self._high - ray.origin) * inverse
-        enter, leave = np.minimum(near, far).max(axis=1), np.maximum(near, far).min(axis=1)
+        direction = [1 / (part or 1e-12) for part in ray.direction.tolist()]
+        along = (self._planes - ray.origin[:, None]) * np.array(direction)[:, None]
+        enter, leave = along.min(axis=0).max(axis=0), along.max(axis=0).min(axis=0)
         met = np.flatnonzero((enter <= leave) & (enter > 0))
         if not met.size:
             return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -28,7 +29,7 @@ from vrviz.scene.tween import Tween
 from vrviz.scene.typeset import AtlasFullError
 
 #: While the head moves, labels are given their room again this often, in seconds.
-RELAY = 0.15
+RELAY = 0.2
 _NOTHING = object()
 
 
@@ -61,6 +62,7 @@ class Scene:
         # The name of what is pointed at lies on a card, over the rest.
         self._tips = Labels(self.root, glyphs, 0, 62)
         self._lit: Hashable = _NOTHING
+        self._inked: Hashable = _NOTHING
         self._ink = palette.GOLD
         if quality.ground:
             ground(self.root)
@@ -114,7 +116,9 @@ class Scene:
         place = FloorPlace(right=stage.FLOOR_ASIDE) if study.voxels.value else FloorPlace()
         place = self.place = FloorPlace(stage.FLOOR_BACK) if study.charts.shown else place
         cones, bars, names, cubes, _ = self._parts
-        ink = self._ink = _ink(study)
+        if (inked := (study.snapshot, study.cone, study.proposal)) != self._inked:
+            self._inked, self._ink = inked, _ink(study)
+        ink = self._ink
         solids = cones.update(lanes.stamp(study), lambda: lanes.sketch(study))
         solids |= bars.update(histograms.stamp(study), lambda: histograms.sketch(study))
         if solids:
@@ -182,18 +186,21 @@ class Scene:
     @property
     def extents(self) -> tuple[Extent, ...]:
         """What the camera keeps in view. It does not follow the iteration, or it would pump."""
-        apron = self.place.near != stage.FLOOR_NEAR
-        near, below = (
-            (stage.APRON_NEAR, 100) if apron else (stage.FLOOR_NEAR, 24 + 3.8 * self._longest)
-        )
-        below = below if self.place.right == stage.HALF else max(below, 80)
-        y, z = lanes.past_place(1 if apron else 5)
-        found = [Extent((0, y, z + lanes.PAST_TALLEST), (0, 0, 4, 0))]
-        for side in (-1, 1):
-            found.append(Extent((side * stage.HALF, near, 0), (72, 20, 0, below)))
-            # The height scale must clear the settings, in the corner above it.
-            found.append(Extent((side * stage.LANE_HALF, 0, stage.TALLEST), (52, 74, 192, 0)))
-        return tuple(found)
+        return _extents(self.place, self._longest)
+
+
+@lru_cache(8)
+def _extents(place: FloorPlace, longest: int) -> tuple[Extent, ...]:
+    apron = place.near != stage.FLOOR_NEAR
+    near, below = (stage.APRON_NEAR, 100) if apron else (stage.FLOOR_NEAR, 24 + 3.8 * longest)
+    below = below if place.right == stage.HALF else max(below, 80)
+    y, z = lanes.past_place(1 if apron else 5)
+    found = [Extent((0, y, z + lanes.PAST_TALLEST), (0, 0, 4, 0))]
+    for side in (-1, 1):
+        found.append(Extent((side * stage.HALF, near, 0), (72, 20, 0, below)))
+        # The height scale must clear the settings, in the corner above it.
+        found.append(Extent((side * stage.LANE_HALF, 0, stage.TALLEST), (52, 74, 192, 0)))
+    return tuple(found)
 
 
 def _ink(study: Study) -> Colour:

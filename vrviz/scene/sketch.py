@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from vrviz.model.targets import Target
@@ -51,6 +52,11 @@ class Sketch:
     labels: list[Label] = field(default_factory=list)
     #: What the cones and blocks of these keys stand for.
     targets: dict[Hashable, Target] = field(default_factory=dict)
+
+    @cached_property
+    def keys(self) -> dict[Target, Hashable]:
+        """The inverse of `targets`, once that is complete."""
+        return {target: key for key, target in self.targets.items()}
 
     def cone(
         self,

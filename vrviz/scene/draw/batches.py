@@ -53,6 +53,7 @@ class Figures:
     def __init__(self, parent: p3d.NodePath[Any], quality: Quality, seconds: float) -> None:
         shadows = Batch(parent, "shadow", gpu.QUAD, 22)
         cones = Batch(parent, "cone", _cone(quality.facets), 30, True)
+        self._moving = False
         self._kinds = [
             (Tween(12, [5, _ALPHA], seconds), [cones, shadows]),
             (Tween(12, [6, _ALPHA], seconds), [Batch(parent, "block", _cube(), 31, True)]),
@@ -62,16 +63,20 @@ class Figures:
 
     def aim(self, sketch: Sketch) -> None:
         goals = sketch.cones, sketch.blocks, sketch.strokes, sketch.plates
+        self._moving = True
         for (tween, _), goal in zip(self._kinds, goals, strict=True):
             tween.aim(goal)
 
     def step(self, seconds: float) -> bool:
+        if not self._moving:
+            return False
         moved = False
         for tween, batches in self._kinds:
             if tween.step(seconds):
                 moved = True
                 for batch in batches:
                     batch.show(tween.rows)
+        self._moving = moved
         return moved
 
 

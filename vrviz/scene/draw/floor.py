@@ -9,7 +9,8 @@ import numpy as np
 import panda3d.core as p3d
 
 from vrviz import palette
-from vrviz.model.raster import MOST_COLUMNS, Picture
+from vrviz.model.board import Board
+from vrviz.model.raster import MOST_COLUMNS, Grid, Picture
 from vrviz.model.study import Study
 from vrviz.model.targets import Bar, Cell, Cone, Target
 from vrviz.palette import Colour
@@ -20,8 +21,7 @@ from vrviz_engine.concepts.table import extent_of
 from vrviz_engine.context import Indices
 
 GROUND = 44.0
-# The channels of `lights`, in Panda3D's order.
-_MARKED, _POINTED, _CHOSEN, _CROSSHAIR = range(4)
+Lit = Target | Concept | None
 
 
 def ground(parent: p3d.NodePath[Any]) -> p3d.NodePath[Any]:
@@ -42,7 +42,8 @@ class FloorSheet:
         self._seconds = max(seconds, 1e-6)
         self._picture: Picture | None = None
         self._fade = 1.0
-        self._lit: Hashable = None
+        self._lit: tuple[tuple[Grid, Lit], ...] = ()
+        self._lights = np.zeros((2, MOST_COLUMNS, 4), np.uint8)
         self._set: Hashable = None
 
     def update(self, study: Study | None, place: FloorPlace, ink: Colour, seconds: float) -> bool:
@@ -56,17 +57,7 @@ class FloorSheet:
         if changed:
             self._show(picture)
         self._fade = min(self._fade + seconds / self._seconds, 1)
-        lit = (
-            picture.grid,
-            study.cone,
-            study.selected,
-            study.hovered,
-            study.proposal,
-            study.closure.value,
-        )
-        if lit != self._lit:
-            self._lit, changed = lit, True
-            gpu.fill(self._textures["lights"], _lights(study, picture))
+        changed |= self._light(study, picture)
         state = picture, study.floor.window, place, ink, self._fade
         if state != self._set:
             self._set, changed = state, True
@@ -79,6 +70,26 @@ class FloorSheet:
                 (-HALF, place.near, 1.5 * LAYER), (0, 0, 0), (place.width, place.depth, 1)
             )
         return changed
+
+    def _light(self, study: Study, picture: Picture) -> bool:
+        """A box is rows times columns, so two strips light it wherever its cells are scattered."""
+        grid, before = picture.grid, self._lit
+        self._lit = tuple((grid, lit) for lit in _lit(study))
+        if self._lit == before:
+            return False
+        for channel, (_, lit) in enumerate(self._lit):
+            if before[channel : channel + 1] != ((grid, lit),):
+                self._lights[..., channel] = 0
+                sides = () if lit is None else _sides(study.board, lit)
+                for strip, groups, members in zip(
+                    (1, 0), (grid.rows, grid.columns), sides, strict=False
+                ):
+                    shares = groups.shares(members)
+                    # A box with one row in a group of a thousand must still show.
+                    strength = 70 + 185 * (shares / (shares.max() or 1)) ** 0.7
+                    self._lights[strip, : shares.size, channel] = strength * (shares > 0)
+        gpu.fill(self._textures["lights"], self._lights)
+        return True
 
     def _show(self, picture: Picture) -> None:
         before, self._picture = self._picture, picture
@@ -93,40 +104,23 @@ class FloorSheet:
         self._path.show()
 
 
-def _lights(study: Study, picture: Picture) -> np.ndarray[Any, np.dtype[np.uint8]]:
-    """A box is rows times columns, so two strips light it wherever its cells are scattered."""
-    lights = np.zeros((2, MOST_COLUMNS, 4), np.uint8)
-
-    def light(channel: int, rows: Indices, columns: Indices) -> None:
-        for strip, groups, members in (
-            (0, picture.grid.columns, columns),
-            (1, picture.grid.rows, rows),
-        ):
-            shares = groups.shares(members)
-            shares /= shares.max() or 1
-            # A box with one row in a group of a thousand must still show.
-            lights[strip, : shares.size, channel] = np.where(shares > 0, 70 + 185 * shares**0.7, 0)
-
-    def point(channel: int, target: Target | None) -> None:
-        if isinstance(target, Cone):
-            down, across = study.board.sides(target.box)
-            light(channel, target.box.members(down), target.box.members(across))
-        elif isinstance(target, Bar):
-            both = np.array(target.rule.premise + target.rule.conclusion, np.int32)
-            light(channel, extent_of(study.board.table.table, both), both)
-
-    if study.proposal is None:
-        chosen = study.selected if isinstance(study.selected, Bar) else study.cone
-        point(_CHOSEN, chosen)
-        point(_POINTED, None if study.hovered == chosen else study.hovered)
-    else:
+def _lit(study: Study) -> tuple[Lit, ...]:
+    """For each channel of `lights`, in Panda3D's order: marked, pointed, chosen, crosshair."""
+    if study.proposal is not None:
         closure = study.closure.value
-        rows = closure.extent if isinstance(closure, Concept) else np.zeros(0, np.int32)
-        light(
-            _MARKED,
-            rows,
-            closure.intent if isinstance(closure, Concept) else np.array(study.proposal, np.int32),
-        )
-    if isinstance(cell := study.pointed, Cell):
-        light(_CROSSHAIR, np.array([cell.row]), np.array([cell.column]))
-    return lights
+        return closure if isinstance(closure, Concept) else None, None, None, study.pointed
+    chosen = study.selected if isinstance(study.selected, Bar) else study.cone
+    pointed = None if study.hovered == chosen or isinstance(study.hovered, Cell) else study.hovered
+    return None, pointed, chosen, study.pointed
+
+
+def _sides(board: Board, lit: Target | Concept) -> tuple[Indices, Indices]:
+    """Its rows and its columns."""
+    if isinstance(lit, Cell):
+        return np.array([lit.row]), np.array([lit.column])
+    if isinstance(lit, Bar):
+        both = np.array(lit.rule.premise + lit.rule.conclusion, np.int32)
+        return extent_of(board.table.table, both), both
+    box = lit.box if isinstance(lit, Cone) else lit
+    down, across = board.sides(box)
+    return box.members(down), box.members(across)

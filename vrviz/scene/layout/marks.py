@@ -29,18 +29,23 @@ def lit_stamp(study: Study) -> Hashable:
 
 def lit(sketch: Sketch, study: Study) -> Sketch:
     """`sketch` with a glow on what is chosen or pointed at, or holds the cell that is."""
-    glows: dict[Target | None, float] = {study.cone: 0.5, study.selected: 0.7, study.hovered: 1}
-    holders, cones, blocks = study.holders.value, dict(sketch.cones), dict(sketch.blocks)
-    for key, target in sketch.targets.items():
-        own = cones if isinstance(target, Cone) else blocks
-        row, glow = own[key], glows.get(target, 0)
-        if holders is not None and isinstance(target, Cone):
-            if target.box in holders:
-                glow = 1
-            else:
-                own[key] = row = (*row[:8], row[8] * DIM, row[9] * DIM, row[10] * DIM, row[11])
-        if glow:
-            own[key] = (*row[:3], glow, *row[4:])
+    cones, blocks = dict(sketch.cones), dict(sketch.blocks)
+    glows: list[tuple[Target | None, float]] = [
+        (study.cone, 0.5),
+        (study.selected, 0.7),
+        (study.hovered, 1.0),
+    ]
+    if (holders := study.holders.value) is not None:
+        held = {box.key for box in holders}
+        for key, stands_for in sketch.targets.items():
+            if isinstance(stands_for, Cone):
+                x, y, z, _, *shape, r, g, b, a = cones[key]
+                glow, tone = (1.0, 1.0) if stands_for.box.key in held else (0.0, DIM)
+                cones[key] = (x, y, z, glow, *shape, r * tone, g * tone, b * tone, a)
+    for target, glow in glows:
+        if target is not None and (key := sketch.keys.get(target)) is not None:
+            own = cones if isinstance(target, Cone) else blocks
+            own[key] = (*own[key][:3], glow, *own[key][4:])
     return replace(sketch, cones=cones, blocks=blocks)
 
 
