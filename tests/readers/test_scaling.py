@@ -3,6 +3,7 @@ import pytest
 from readers.reading_helpers import rows_of
 
 from vrviz_engine.errors import InputError
+from vrviz_engine.readers import read
 
 
 @pytest.fixture
@@ -71,3 +72,16 @@ def test_refusal(scaled, cells, args, message):
 def test_a_mark_that_could_be_decimal_or_thousands_is_not_guessed(reading):
     with pytest.raises(InputError, match=r"line 2: '1\.234' in 'v' could have a decimal"):
         reading("name;v\ng;1.234\nh;950\n")
+
+
+def test_many_dates_are_cut_at_quartiles(tmp_path):
+    rows = [f"person {day},2024-03-{day:02}" for day in range(20, 0, -1)]
+    (tmp_path / "staff.csv").write_text("\n".join(["name,hired", *rows]))
+    context = read(tmp_path / "staff.csv").context
+    assert list(context.attributes) == [
+        "hired<2024-03-06",
+        "2024-03-06≤hired<2024-03-11",
+        "2024-03-11≤hired<2024-03-16",
+        "hired≥2024-03-16",
+    ]
+    assert context.items.tolist() == [3] * 5 + [2] * 5 + [1] * 5 + [0] * 5

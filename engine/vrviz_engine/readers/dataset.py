@@ -33,6 +33,8 @@ class ColumnUse:
     cuts: tuple[float, ...] = ()
 
     def __str__(self) -> str:
+        if self.role == "cut" and not self.cuts:
+            return "cut by date"
         if self.role == "cut":
             return "cut at " + ", ".join(f"{point:.15g}" for point in self.cuts)
         if self.role == "values":

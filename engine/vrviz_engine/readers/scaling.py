@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -21,6 +21,7 @@ from vrviz_engine.readers.names import clean, natural, quoted
 from vrviz_engine.readers.values import MOST_VALUES
 
 _PYTHON_LIST = re.compile(r"[\[({](.*)[\])}]", re.DOTALL)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d[\d:.]*)?", re.ASCII)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,8 @@ def default_scale(column: Column, letters: set[str], job: Job) -> Scale:
     measured = [word for word in words if not values.is_gap(word)]
     if not column.nominal:
         many = len(measured) > MOST_VALUES
+        if many and all(map(_DATE.fullmatch, measured)):
+            return _dated(column, measured)
         numbers = _numbers(
             column, measured, values.without_unit(measured) if many else measured, job
         )
@@ -110,12 +113,23 @@ def _label(number: float) -> str:
 def _numeric(column: Column, numbers: dict[str, float], job: Job) -> Scale:
     levels = sorted(set(numbers.values()))
     if len(levels) > MOST_VALUES:
-        counts = dict(zip(column.words, column.counts.tolist(), strict=True))
-        weights = np.array([counts[word] for word in numbers])
-        return _binned(column, numbers, quartiles(np.array(list(numbers.values())), weights))
+        return _binned(column, numbers, _quartiles_of(column, numbers))
     attributes = [f"{column.name}={_label(level)}" for level in levels]
     targets = {word: levels.index(number) for word, number in numbers.items()}
     return _scale(column, "values", attributes, targets)
+
+
+def _dated(column: Column, dates: list[str]) -> Scale:
+    """Written year first, dates sort as text, so their ranks can be cut like numbers."""
+    dates = sorted(dates)
+    ranks = {date: float(rank) for rank, date in enumerate(dates)}
+    scale = _binned(column, ranks, _quartiles_of(column, ranks), lambda rank: dates[int(rank)])
+    return replace(scale, use=replace(scale.use, cuts=()))
+
+
+def _quartiles_of(column: Column, numbers: dict[str, float]) -> list[float]:
+    counts = dict(zip(column.words, column.counts.tolist(), strict=True))
+    return quartiles(np.array(list(numbers.values())), np.array([counts[w] for w in numbers]))
 
 
 def quartiles(numbers: NDArray[np.float64], weights: NDArray[np.intp]) -> list[float]:
@@ -137,8 +151,13 @@ def cut_scale(column: Column, points: Iterable[float], job: Job) -> Scale:
     return _binned(column, _required_numbers(column, job), sorted(set(points)))
 
 
-def _binned(column: Column, numbers: dict[str, float], points: list[float]) -> Scale:
-    name, labels = column.name, [_label(point) for point in points]
+def _binned(
+    column: Column,
+    numbers: dict[str, float],
+    points: list[float],
+    label: Callable[[float], str] = _label,
+) -> Scale:
+    name, labels = column.name, [label(point) for point in points]
     between = (f"{low}≤{name}<{high}" for low, high in pairwise(labels))
     attributes = [f"{name}<{labels[0]}", *between, f"{name}≥{labels[-1]}"]
     bins = np.searchsorted(points, list(numbers.values()), side="right")

@@ -11,6 +11,7 @@ from vrviz.cli.options import AllSettings, File, Finish, PlaneName, Reading, Rul
 from vrviz.cli.output import note, plain
 from vrviz.cli.registry import command
 from vrviz.cli.work import complete, open_file, working
+from vrviz_engine.errors import InputError
 from vrviz_engine.exports.contents import CONTENTS, HOLDS, ExistsError, check_free, content, targets
 
 _TO = f"The file to write. Its ending sets the format: {', '.join(HOLDS)}."
@@ -33,7 +34,13 @@ def export(
     finish: Finish = False,
 ) -> None:
     """Write results as a table, a figure, a report or a saved exploration."""
+    from vrviz.examples import resolve
+    from vrviz_engine.saving import is_saved
+
     paths = targets(to, what)
+    source = resolve(file)
+    if not is_saved(source) and any(path.exists() and path.samefile(source) for path in paths):
+        raise InputError(f"{to}: that is the data itself. Export under another name.")
     try:
         check_free([] if force else paths)
     except ExistsError as error:
