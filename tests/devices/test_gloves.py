@@ -207,3 +207,11 @@ def test_a_tracked_hand_needs_only_curls():
     for frame in range(300, 500):
         events += reader.update(HANDS["fist"], frame / 90)
     assert actions(events) == ["accept"] and reader.posture == "fist"
+
+
+def test_a_sensor_that_runs_backwards_is_drawn_right_while_calibrating():
+    rig = Rig(FifthGlove())
+    rig.run(0.5)
+    for shape, curl in [("fist", 1), ("open", 0), ("fist", 1)]:
+        hand = only(Hand, rig.pose(shape, 0.7))[-1]
+        assert hand.prompt and hand.curls == pytest.approx([curl] * 5, abs=0.2)

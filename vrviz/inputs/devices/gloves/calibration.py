@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import statistics
 from collections import deque
 from pathlib import Path
 from typing import Annotated
@@ -97,6 +98,9 @@ class Guide:
         self._worn = False
         self._smooth = OneEuro(min_cutoff=2, beta=0)
         self._low, self._high = [math.inf] * 5, [-math.inf] * 5
+        self._last: Bends | None = None
+        #: Negative for a sensor that falls while most of them rise.
+        self._trends = [0.0] * 5
         self._recent: deque[tuple[float, Bends]] = deque(maxlen=1000)
         self._poses: list[Bends] = []
 
@@ -106,8 +110,8 @@ class Guide:
         self._high = list(map(max, self._high, bends))
         spans = [high - low for low, high in zip(self._low, self._high, strict=True)]
         self.curls = tuple(
-            (bend - low) / span if span >= _LEAST_SPAN else 0.0
-            for bend, low, span in zip(bends, self._low, spans, strict=True)
+            abs(bend - flat) / span if span >= _LEAST_SPAN else 0.0
+            for bend, flat, span in zip(bends, self._flat_ends(bends), spans, strict=True)
         )
         self.abandoned = now - self._began > _PATIENCE_SECONDS
         if self._step == _FLEX:
@@ -118,6 +122,14 @@ class Guide:
             self._recent.popleft()
         if now - self._began >= _READ_SECONDS and (pose := self._still(spans)):
             self._take(pose, spans, now)
+
+    def _flat_ends(self, bends: Bends) -> list[float]:
+        """Which end of each sensor's travel is a flat finger, going by the fingers' majority."""
+        steps = [bend - last for bend, last in zip(bends, self._last or bends, strict=True)]
+        common, self._last = statistics.median(steps), bends
+        self._trends = [own + step * common for own, step in zip(self._trends, steps, strict=True)]
+        ends = zip(self._trends, self._low, self._high, strict=True)
+        return [high if trend < 0 else low for trend, low, high in ends]
 
     def _watch_flexing(self, spans: list[float], now: float) -> None:
         idle = [name for name, span in zip(_FINGERS, spans, strict=True) if span < _LEAST_SPAN]
