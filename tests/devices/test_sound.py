@@ -9,13 +9,18 @@ from vrviz.inputs.events import Cue
 from vrviz.inputs.sound import RATE, synthesise
 
 PLAY = """
-import time
+import os, pathlib, time
 from vrviz.inputs.events import Cue
 from vrviz.inputs.sound import Sounds
 sounds = Sounds(0.5)
-time.sleep(0.5)
 sounds.cue(Cue.ACCEPT, "mouse")
-time.sleep(1.5)
+if name := os.environ.get("SDL_DISKAUDIOFILE"):
+    # However late the card opens: until half a second has gone to it since the cue began.
+    card = pathlib.Path(name)
+    while not card.exists() or len(card.read_bytes().lstrip(bytes(1))) < 44100:
+        time.sleep(0.05)
+else:
+    sounds._thread.join()
 """
 
 
