@@ -13,7 +13,9 @@ from viewer.conftest import Widgets
 from vrviz import palette
 from vrviz.actions import Axis
 from vrviz.displays.headset.body import curls
+from vrviz.displays.headset.runtime import library
 from vrviz.inputs.events import Motion, Point
+from vrviz.scene.layout.stage import APRON_NEAR
 
 
 @pytest.fixture(scope="module")
@@ -161,6 +163,57 @@ def test_a_lost_controller_clicks_nothing_and_the_other_takes_over(app):
     app.aim(app.on_panel("process", *app.ui.on_desk("Accept")), "left")
     app.tap("left", trigger=1)
     assert len(app.cover()) == count + 1
+
+
+def test_the_runtimes_menu_takes_the_controllers_and_sets_nothing_off(app):
+    count, states = len(app.cover()), library().SessionState
+    app.aim(app.on_panel("process", *app.ui.on_desk("Accept")))
+    app.wearer.set("right", trigger=1)
+    app.frames()
+    app.signal("SessionStateChanged", state=states.VISIBLE)
+    assert app.headset.worn and not app.viewer.pointers.all
+    app.wearer.set("right", a=1)
+    app.frames()
+    app.signal("SessionStateChanged", state=states.FOCUSED)
+    app.tap(a=1, trigger=1)
+    assert len(app.cover()) == count
+    app.tap("left", a=1)
+    assert len(app.cover()) == count - 1
+
+
+def test_taken_off_it_leaves_the_desktop_and_put_on_it_is_where_it_was(app):
+    app.tap(stick=(0, -1))
+    count, eyes = len(app.cover()), app.eyes_in_scene()
+    app.signal("UserPresenceChangedEXT", is_user_present=False)
+    assert not app.headset.worn
+    app.tap(a=1)
+    assert len(app.cover()) == count
+    app.ui.click(app, "Accept")
+    assert len(app.cover()) == count + 1
+    app.signal("UserPresenceChangedEXT", is_user_present=True)
+    assert app.headset.worn and app.eyes_in_scene() == pytest.approx(eyes)
+    app.tap("left", a=1)
+    assert len(app.cover()) == count
+
+
+def test_histograms_move_nobody_and_any_recentring_stands_before_them(app):
+    start = app.eyes_in_scene()
+    app.tap(click=1)
+    assert app.study.charts.shown and "Rules rise" in app.notices
+    assert app.eyes_in_scene() == pytest.approx(start)
+    app.signal("ReferenceSpaceChangePending", change_time=0)
+    before = app.eyes_in_scene()
+    assert before[1] < APRON_NEAR
+    app.tap(stick=(0, -1))
+    app.tap("left", click=1)
+    assert app.eyes_in_scene() == pytest.approx(before)
+    app.tap("left", b=1)
+    choose(app, "Headset")
+    choose(app, "Room")
+    assert app.eyes_in_scene() == pytest.approx(before)
+    app.tap(click=1)
+    app.signal("ReferenceSpaceChangePending", change_time=0)
+    assert app.eyes_in_scene() == pytest.approx(start)
 
 
 def test_the_desktop_goes_on_when_the_runtime_dies(session):

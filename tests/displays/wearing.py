@@ -1,7 +1,9 @@
 """The real viewer in Monado's headset, stepped by hand. It needs a process of its own."""
 
+import ctypes
 import time
 from contextlib import contextmanager
+from unittest import mock
 
 import numpy as np
 import panda3d.core as p3d
@@ -12,6 +14,7 @@ from vrviz import preferences
 from vrviz.app.launch import Request, Script
 from vrviz.app.viewer import Viewer
 from vrviz.displays.graphics import Graphics
+from vrviz.displays.headset.runtime import library
 from vrviz.displays.opening import open_display
 
 
@@ -33,6 +36,22 @@ class Worn(App):
     def settle(self):
         self.frames()
         self.until(lambda: self.viewer.settled)
+
+    def signal(self, kind, **fields):
+        """Put in the runtime's queue an event that Monado's remote driver never sends."""
+        xr = library()
+        waiting, poll = [getattr(xr, f"EventData{kind}")(**fields)], xr.raw_functions.xrPollEvent
+
+        def polled(instance, buffer):
+            if not waiting:
+                return poll(instance, buffer)
+            event = waiting.pop()
+            ctypes.memmove(ctypes.byref(buffer), ctypes.byref(event), ctypes.sizeof(event))
+            return xr.Result.SUCCESS
+
+        self.headset._session._senses = True
+        with mock.patch.object(xr.raw_functions, "xrPollEvent", polled):
+            self.frames(2)
 
     def in_room(self, point):
         """By the scene graph, which is what is drawn."""

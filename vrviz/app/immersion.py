@@ -41,8 +41,15 @@ class Immersion:
 
     def _reset(self) -> None:
         self._viewer.framing.reset()
-        self._headset.recentre()
-        if self._bars:
+        self._recentre(self._headset.recentre)
+
+    def _recentre(self, how: Callable[[], object]) -> None:
+        how()
+        self._stand_clear()
+
+    def _stand_clear(self) -> None:
+        """However the wearer recentres, it is not into the histograms."""
+        if self._bars and not self._headset.rig.tabletop:
             self._headset.rig.teleport(self._headset.wearer, _BEFORE_BARS)
 
     def _mention_bars(self) -> None:
@@ -51,7 +58,7 @@ class Immersion:
         before, self._bars = self._bars, study is not None and bool(study.charts.shown)
         if self._bars and not before and viewer.head.pose.position[1] > APRON_NEAR:
             control = viewer.controller.hint(Action.RESET) or Action.RESET.caption
-            viewer.model.notices.say(f"The rules are behind you. {control} puts you before them.")
+            viewer.model.notices.say(f"Rules rise where you began. {control} puts you before them.")
 
     def _menu(self) -> None:
         """The usual one, with one more ring."""
@@ -60,8 +67,11 @@ class Immersion:
         if (main := controller.menu) is not None:
             entries = (
                 Entry("Table-top", lambda: headset.recentre(tabletop=True)),
-                Entry("Room", headset.recentre),
-                Entry("Stand" if headset.rig.seated else "Sit", headset.toggle_seated),
+                Entry("Room", lambda: self._recentre(headset.recentre)),
+                Entry(
+                    "Stand" if headset.rig.seated else "Sit",
+                    lambda: self._recentre(headset.toggle_seated),
+                ),
                 Entry("Bring the panels here", headset.gather),
             )
             ring = Menu("Headset", entries, parent=main)
@@ -77,6 +87,8 @@ class Immersion:
             for source in list(pointers.all):
                 pointers.release(source)
         self._worn = worn
+        if worn and self._headset.recentred:
+            self._stand_clear()
         return [event for event in events if not _flat(event)] if worn else events
 
     def show(self) -> None:

@@ -45,6 +45,8 @@ class Headset(Screen):
         self._settings, glove = load_headset(), load_settings().glove
         #: Whether somebody is looking through it.
         self.worn = False
+        #: Whether they recentred through the runtime in this frame.
+        self.recentred = False
         self._session: Session | None = None
         found = runtime.connect()
         try:
@@ -122,8 +124,9 @@ class Headset(Screen):
         if session.worn != self.worn:
             self._wear(session.worn)
             changed = True
+        self.recentred = session.recentred
         if self.worn:
-            if session.recentred:
+            if self.recentred:
                 self.recentre(self.rig.tabletop)
             self._hanging.follow(self.wearer, self._seconds)
             if session.focused:
