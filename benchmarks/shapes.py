@@ -121,7 +121,7 @@ def main() -> None:
     parser.add_argument("--shape", action="append", choices=SHAPES, help="only this shape")
     parser.add_argument("--size", type=float, default=1, help="multiply the usual size")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--limit", type=float, default=3, help="seconds until a job is a miss")
+    parser.add_argument("--limit", type=float, default=2, help="seconds until a job is a miss")
     parser.add_argument("--full", action="store_true", help="every shape as a whole process too")
     parser.add_argument("--python", action="store_true", help="no whole processes")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")

@@ -182,3 +182,13 @@ def test_every_table_can_be_written_before_anything_is_accepted(tmp_path):
         for what in exports.offered(suffix, triples=True):
             assert read(begun.export(tmp_path / f"{what}{suffix}", what))
     assert "triclusters" not in exports.offered(".csv", triples=False)
+
+
+def test_an_export_keeps_the_clusters_that_python_lists_for_the_same_file(tmp_path):
+    saved, out = tmp_path / "work.vrviz", tmp_path / "out.json"
+    vrviz.explore("nations").configure(min_density=0.8).save(saved)
+    listed = vrviz.triclusters(saved)
+    assert 0 < len(listed) < len(vrviz.triclusters("nations"))
+    vrviz.explore(saved).export(out, "triclusters")
+    written = json.loads(out.read_text())["clusters"]
+    assert [row["extent"] for row in written] == [cluster.extent for cluster in listed]

@@ -133,7 +133,8 @@ class Found:
         def make(places: range) -> Iterator[Advice]:
             chosen = [bare[place] for place in places]
             for s, why in zip(chosen, self.records(s.reason - 1 for s in chosen), strict=True):
-                yield Advice(*vars(s).values(), why.density, why.extent, why.intent, why.modus)
+                what = s.user, s.kind, s.rank, s.suggestion, s.score, s.reason
+                yield Advice(*what, why.density, why.extent, why.intent, why.modus)
 
         return Listing("suggestions", Advice, len(bare), make)
 
@@ -194,10 +195,12 @@ def judged_listing(results: Results, found: Found) -> Listing[JudgedCluster]:
 
     def make(places: range) -> Iterator[JudgedCluster]:
         for place, each in zip(places, found.records(places), strict=True):
-            box = found.clusters[found.kept[place]]
-            note = notes.get((TRICLUSTERS, box), Note())
+            opinion = False, VERDICTS[None], "", ""
+            if accepted or verdicts or notes:
+                box = found.clusters[found.kept[place]]
+                note = notes.get((TRICLUSTERS, box), Note())
+                opinion = box in accepted, VERDICTS[verdicts.get(box)], note.name, note.text
             figures = each.number, each.density, each.count, each.volume
-            opinion = box in accepted, VERDICTS[verdicts.get(box)], note.name, note.text
             yield JudgedCluster(*figures, *opinion, each.extent, each.intent, each.modus)
 
     omit = () if of_triples else ("accepted", "verdict", "name", "note", "modus")

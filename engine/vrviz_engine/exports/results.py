@@ -138,22 +138,10 @@ class Results:
 
 def rule_listing(attributes: Sequence[str], rules: Rules) -> Listing[records.Rule]:
     def make(places: range) -> Iterator[records.Rule]:
-        for start in range(0, len(places), 4096):
-            part = rules.take(np.array(places[start : start + 4096]))
-            for rule, concept in zip(part, part.concept.tolist(), strict=True):
-                yield records.Rule(
-                    [attributes[m] for m in rule.premise],
-                    [attributes[m] for m in rule.conclusion],
-                    rule.count,
-                    rule.premise_count,
-                    rule.conclusion_count,
-                    rule.support,
-                    rule.confidence,
-                    rule.lift,
-                    rule.leverage,
-                    rule.conviction,
-                    concept + 1,
-                )
+        name = attributes.__getitem__
+        for premise, conclusion, *figures, concept in rules.rows(places):
+            sides = list(map(name, premise)), list(map(name, conclusion))
+            yield records.Rule(*sides, *figures, concept + 1)  # type: ignore[call-arg]
 
     return Listing("rules", records.Rule, len(rules), make)
 

@@ -9,7 +9,8 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
+from operator import attrgetter
 from typing import Any, BinaryIO
 
 from vrviz_engine.errors import InputError
@@ -35,7 +36,7 @@ class Sheet:
     @classmethod
     def of(cls, listing: Listing[Any]) -> Sheet:
         def rows() -> Iterator[Row]:
-            return (list(row.values()) for row in listing.rows())
+            return map(attrgetter(*listing.columns), listing)
 
         return cls(listing.title, listing.columns, len(listing), rows)
 
@@ -68,10 +69,11 @@ def _guarded(value: object) -> object:
 def write_csv(sheet: Sheet, stream: BinaryIO, progress: Progress, mark: bool) -> None:
     """`mark` adds the byte-order mark without which Excel misreads anything beyond ASCII."""
     stream.write(codecs.BOM_UTF8 * mark)
-    writer = csv.writer(codecs.getwriter("utf-8")(stream, "replace"))
-    writer.writerow(map(_guarded, sheet.columns))
-    for batch in sheet.batches(progress):
-        writer.writerows(map(_guarded, row) for row in batch)
+    for batch in chain([[sheet.columns]], sheet.batches(progress)):
+        text = io.StringIO()
+        rows = ([x if type(x) in (int, float) else _guarded(x) for x in row] for row in batch)
+        csv.writer(text).writerows(rows)
+        stream.write(text.getvalue().encode(errors="replace"))
 
 
 def read_csv(data: bytes) -> Sequence[Row]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 import numpy as np
 
 from vrviz_engine.context import AXES, Context, Indices, TriadicContext
@@ -18,7 +20,7 @@ from vrviz_engine.readers.scaling import quantity_scale
 def read_tuples(grid: Grid, absent: Mask, job: Job) -> Context | TriadicContext:
     job.forbid("names cut split", str(job.layout))
     job.progress.report("Listing names")
-    roles: tuple[Role, ...] = AXES[: 2 if job.layout == "pairs" else 3]
+    roles = cast(tuple[Role, ...], AXES[: 2 if job.layout == "pairs" else 3])
     if job.options.quantities:
         roles += ("quantity",)
     headings = grid.headings

@@ -63,9 +63,9 @@ def basis(
     spent, cut = 0, False
     for i, larger in zip(numbers, next_larger([intents[i] for i in numbers]), strict=True):
         progress.report("Finding generators", i / len(concepts))
-        targets = np.array([i, *(numbers[j] for j in larger)])
-        targets = targets[filter.passes(sizes[targets], sizes[i], objects)].tolist()
-        targets = [t for t in targets if all(m in intents[t] for m in filter.conclusion)]
+        above = np.array([i, *(numbers[j] for j in larger)])
+        above = above[filter.passes(sizes[above], sizes[i], objects)]
+        targets = [t for t in above.tolist() if all(m in intents[t] for m in filter.conclusion)]
         if not (targets and widths[i] and all(m in intents[i] for m in filter.premise)):
             continue
         rows, whole = generators(i, min(max((BUDGET - spent) // 10, _LEAST), CONCEPT_BUDGET))

@@ -68,7 +68,9 @@ def rules_of(
     del found
     first = np.flatnonzero(_first_held(rows, np.zeros(1 << (2 * len(rows)).bit_length(), np.int32)))
     progress.check()
-    rows = rows.take(in_order(rows[:, 0], rows[:, 2:4], first), axis=0)
+    order = in_order(rows[:, 0], rows[:, 2:4], first)
+    progress.check()
+    rows = rows.take(order, axis=0)
     cut = any(need > share for need in needs.values())
     counts = rows[:, 2:5].astype(np.int64)
     return Rules(objects, intents, rows[:, 0], rows[:, 5:], rows[:, 1], counts, cut)

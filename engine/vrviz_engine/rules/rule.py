@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,14 +104,22 @@ class Rules:
         return next(iter(self.take(np.array([range(len(self))[i]]))))
 
     def __iter__(self) -> Iterator[Rule]:
-        for start in range(0, len(self), _BATCH):
-            part = self.take(slice(start, start + _BATCH))
-            figures = zip(*(part._figures[name].tolist() for name in FIGURES), strict=True)
-            columns = part.premises.tolist(), part.conclusions.tolist(), part.concept.tolist()
-            for padded, y, concept, values in zip(*columns, figures, strict=True):
-                premise = tuple(m for m in padded if m >= 0)
-                rest = self.intents[concept].tolist() if y == REST else [y]
-                yield Rule(premise, tuple(m for m in rest if m not in premise), *values)
+        for premise, conclusion, *figures, _ in self.rows(range(len(self))):
+            yield Rule(tuple(premise), tuple(conclusion), *figures)
+
+    def rows(self, places: range) -> Iterator[tuple[Any, ...]]:
+        """For some rules: the two sides as lists, each of `FIGURES`, and the concept."""
+        for start in range(0, len(places), _BATCH):
+            part = self.take(np.array(places[start : start + _BATCH]))
+            figures = (part._figures[name].tolist() for name in FIGURES)
+            columns = part.premises.tolist(), part.conclusions.tolist()
+            for padded, y, *values in zip(*columns, *figures, part.concept.tolist(), strict=True):
+                premise, conclusion = padded[: len(padded) - padded.count(-1)], [y]
+                if y == REST:
+                    conclusion = self.intents[values[-1]].tolist()
+                    for m in premise:
+                        conclusion.remove(m)
+                yield premise, conclusion, *values
 
     def __repr__(self) -> str:
         return f"<{len(self):,} rules>"

@@ -84,7 +84,8 @@ def merge(clusters: Clusters, chosen: Indices, distance: float, progress: Progre
     starts, others = np.append(0, uses.cumsum()), np.empty((boxes.size, 2), np.uint32)
     posted = np.empty_like(postings.items)
     stayers = Stayers(postings, postings.starts.copy(), posted, starts, starts.copy(), others)
-    links = np.zeros((len(sets) + LINKS, 2), np.int32)
+    links = np.empty((len(sets) + min(LINKS, 32 * chosen.size), 2), np.int32)
+    links[0] = 0
     known = Neighbours(np.zeros(len(sets), np.int32), np.zeros(len(sets), np.int32), links)
     seen, stays = np.full(len(sets), -1, np.int32), np.zeros(chosen.size, np.bool_)
     memo = np.zeros((1 << MEMO_BITS, 2), np.int64)

@@ -101,7 +101,7 @@ def recommend_all(
         planes = [context.plane(0, 1), context.plane(0, 2)]
     ballot = _Ballot(clusters, kept)
     for start in range(0, len(users), _BATCH):
-        batch, found = users[start : start + _BATCH], {}
+        batch, found = users[start : start + _BATCH], dict[int, list[tuple[Suggestion, ...]]]()
         for user in sorted(set(batch), key=lambda user: ballot.kind(planes[0].row(user))):
             progress.report("Recommending", (start + len(found)) / len(users))
             owned = [plane.row(user) for plane in planes]
