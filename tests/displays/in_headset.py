@@ -11,10 +11,13 @@ from displays.wearing import wearing
 from viewer.conftest import Widgets
 
 from vrviz import palette
-from vrviz.actions import Axis
+from vrviz.actions import Action, Axis
+from vrviz.app.launch import Request, Script
+from vrviz.control import clusters
 from vrviz.displays.headset.body import curls
 from vrviz.displays.headset.runtime import library
-from vrviz.inputs.events import Motion, Point
+from vrviz.inputs.events import Motion, Point, Press
+from vrviz.model.targets import Cell
 from vrviz.scene.layout.stage import APRON_NEAR
 
 
@@ -214,6 +217,18 @@ def test_histograms_move_nobody_and_any_recentring_stands_before_them(app):
     app.tap(click=1)
     app.signal("ReferenceSpaceChangePending", change_time=0)
     assert app.eyes_in_scene() == pytest.approx(start)
+
+
+def test_a_cluster_that_rises_out_of_sight_is_mentioned(app):
+    script = Script(app.viewer, Request("nations"), print)
+    app.until(lambda: not script.step(0))
+    app.tap(a=1)
+    assert "cluster rises" not in app.notices
+    clusters.biggest(app.viewer.controller, Cell(0, 0))
+    app.settle()
+    assert "cluster rises to the right" in app.notices
+    app.feed.events.append(Press("keyboard", Action.CANCEL))
+    app.settle()
 
 
 def test_the_desktop_goes_on_when_the_runtime_dies(session):

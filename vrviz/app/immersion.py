@@ -25,7 +25,7 @@ _BEFORE_BARS = np.array([0, APRON_NEAR - 1.2, 0])
 class Immersion:
     def __init__(self, viewer: Viewer, headset: Headset) -> None:
         self._viewer, self._headset = viewer, headset
-        self._worn = self._bars = False
+        self._worn = self._bars = self._lifted = False
         handlers, rig = viewer.controller.handlers, headset.rig
         self._instead(Action.RESET, self._reset)
         self._instead(Action.FRAME, lambda: rig.approach(headset.wearer, viewer.framing.selection))
@@ -59,6 +59,14 @@ class Immersion:
         if self._bars and not before and viewer.head.pose.position[1] > APRON_NEAR:
             control = viewer.controller.hint(Action.RESET) or Action.RESET.caption
             viewer.model.notices.say(f"Rules rise where you began. {control} puts you before them.")
+
+    def _mention_cluster(self) -> None:
+        """A tricluster rises beside the map, where one who stands on it would not see it."""
+        model = self._viewer.model
+        lifted = model.study is not None and model.study.voxels.value is not None
+        before, self._lifted = self._lifted, lifted
+        if lifted and not (before or self._bars or self._headset.rig.tabletop):
+            model.notices.say("The cluster rises to the right of the map.")
 
     def _menu(self) -> None:
         """The usual one, with one more ring."""
@@ -96,6 +104,7 @@ class Immersion:
         if not self._headset.worn:
             return
         self._mention_bars()
+        self._mention_cluster()
         pointer = self._viewer.pointers.all.get(SOURCE)
         if pointer is None:
             self._headset.point(float("inf"), None, False)

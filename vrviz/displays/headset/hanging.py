@@ -23,6 +23,8 @@ _BAND = {
     "table": (590, 40, 1.0),
     "details": (900, 40, 1.0),
 }
+#: The least radians between two of them.
+_GAP = 0.015
 #: The others: desk pixels above the gaze, and their pivot likewise.
 _GAZED = {"notices": (230, 0.0), "gauge": (-200, 1.0)}
 
@@ -53,6 +55,8 @@ class Hanging:
         self._band = self._root.attach_new_node("band")
         self._mounts: dict[str, p3d.NodePath[Any]] = {}
         self._rects: dict[str, Rect] = {}
+        #: The width of the panel that is straight ahead.
+        self._middle = 0.0
         self._centre = Follower()
         self._head: Pose | None = None
 
@@ -61,8 +65,12 @@ class Hanging:
             self._mounts[panel] = self._desk.attach_new_node(panel)
         # A panel that is put away has nothing on its mount.
         if rect != self._rects.get(panel) or not self._mounts[panel].get_num_children():
+            widened = panel == "process" and rect.width != self._middle
             self._rects[panel] = rect
-            self._hang(panel)
+            if widened:
+                self._middle = rect.width
+            for each in _BAND.keys() & self._rects.keys() if widened else [panel]:
+                self._hang(each)
         return self._mounts[panel]
 
     def face(self, head: Pose | None) -> None:
@@ -89,7 +97,10 @@ class Hanging:
         if panel in _BAND:
             right, above, share = _BAND[panel]
             parent, distance, origin = self._band, _LASTING, np.zeros(3)
-            yaw, pitch = -right / self._focal, 0.0
+            # Those at the sides make way for a wide one in the middle, as an exhibit has.
+            clear = sum(math.atan(own / 2 / self._focal) for own in (self._middle, rect.width))
+            aside = max(abs(right) / self._focal, clear + _GAP) if right else 0
+            yaw, pitch = -math.copysign(aside, right), 0.0
         else:
             above, share = _GAZED.get(panel, (0, 0.5))
             parent, distance, origin = self._root, _PASSING, head.position - self._centre.point
