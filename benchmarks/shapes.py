@@ -1,8 +1,8 @@
 """Every job of the engine on generated data of six shapes, at a usual size and ten times that.
 
 Ten times the input may cost twelve times the time and memory, or more if the result grows faster.
-In Python each job meets every shape, and its memory is what it adds. As a whole process, which
-costs a start-up each time, it meets one shape, in turn, unless --full is given. Linux only.
+In Python a job meets every shape, and its memory is what it adds. To keep the sweep short, exports
+and whole processes meet one shape each, in turn, unless --full is given. Linux only.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ LEAST_SECONDS, LEAST_MEGABYTES = 0.1, 50
 SPARE = 10
 #: A rival is stopped once it has had this many seconds, and twice ours.
 RIVAL_SECONDS = 1
-#: What a whole process is given on top of the time-out.
+#: Seconds on top of the time-out, for starting a process and again for an export.
 START = 2
 
 Pair = list[Outcome | None]
@@ -91,20 +91,22 @@ def sweep(runner: Runner, jobs: list[Job], options: argparse.Namespace) -> Repor
     sizes, shapes = [options.size, 10 * options.size], options.shape or list(SHAPES)
     print(f"Seed {options.seed}; the usual size is about {CROSSES * sizes[0]:,.0f} crosses.")
     print("A dash stands for a table too large to spell out, or for a miss.")
+    turns = {
+        job: shapes if options.full else [shapes[turn % len(shapes)]]
+        for turn, job in enumerate(jobs)
+    }
     heading("In Python")
     for job in jobs:
-        for shape in shapes:
-            ours[job.name, shape] = both(
-                partial(runner.in_python, job, shape), sizes, options.limit
-            )
+        for shape in turns[job] if job.is_export else shapes:
+            run = partial(runner.in_python, job, shape)
+            ours[job.name, shape] = both(run, sizes, options.limit + START * job.is_export)
             line(report, f"{job.name}: {shape}", *ours[job.name, shape])
     if not options.python:
         heading("As a whole process")
-        for turn, job in enumerate(job for job in jobs if job.line):
-            for shape in shapes if options.full else [shapes[turn % len(shapes)]]:
-                outcomes = both(
-                    partial(runner.as_process, job, shape), sizes, options.limit + START
-                )
+        for job in (job for job in jobs if job.line):
+            for shape in turns[job]:
+                run = partial(runner.as_process, job, shape)
+                outcomes = both(run, sizes, options.limit + START + START * job.is_export)
                 # The results are those that Python got.
                 outcomes = [
                     outcome and outcome._replace(result=same.result)
@@ -122,7 +124,7 @@ def main() -> None:
     parser.add_argument("--size", type=float, default=1, help="multiply the usual size")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--limit", type=float, default=2, help="seconds until a job is a miss")
-    parser.add_argument("--full", action="store_true", help="every shape as a whole process too")
+    parser.add_argument("--full", action="store_true", help="every shape for every job")
     parser.add_argument("--python", action="store_true", help="no whole processes")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     options, start = parser.parse_args(), time.monotonic()

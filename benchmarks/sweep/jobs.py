@@ -26,6 +26,10 @@ class Job:
     #: Whether the input or the output spells out every cell of the table.
     spelt: bool = False
 
+    @property
+    def is_export(self) -> bool:
+        return self.name.startswith("export")
+
 
 @dataclass(frozen=True)
 class Rival(Job):
