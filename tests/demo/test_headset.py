@@ -1,5 +1,6 @@
 """The exhibit in Monado's simulated headset."""
 
+import math
 import subprocess
 import sys
 from contextlib import closing
@@ -35,6 +36,11 @@ def visit(path):
         app.until(lambda: exhibit.game.stage is Stage.PLAYING)
         app.settle()
         app.frames(12)
+        assert exhibit.prompt.kind == "controller"
+        score, prompt = (panel.rect(display.size) for panel in (exhibit.score, exhibit.prompt))
+        edges = ("process", score.x + score.width, score.y), ("table", prompt.x, prompt.y)
+        ends, begins = (math.atan2(*app.in_room(app.on_panel(*edge))[:2]) for edge in edges)
+        assert ends < begins, "the prompt hides the machine's score"
         lane = app.study.snapshot.lane
         rival = Cone(lane.iteration, lane.candidates[1].box)
         app.aim(viewer.scene.locate(rival))
@@ -50,6 +56,10 @@ def visit(path):
         app.until(lambda: not exhibit.visited and exhibit.tour.caption.name == "table")
         app.frames(5)
         assert display.worn and (app.eyes_in_scene() == eyes).all()
+
+        for present in (False, True, False):
+            app.signal("UserPresenceChangedEXT", is_user_present=present)
+            assert exhibit.visited == present
 
 
 def test_a_wearer_plays_and_is_never_flown(tmp_path):

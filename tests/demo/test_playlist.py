@@ -3,7 +3,7 @@
 import pytest
 from demo.staging import written
 
-from vrviz import cli
+from vrviz import cli, config
 from vrviz.demo import playlist, wording
 from vrviz_engine.errors import InputError
 
@@ -29,6 +29,12 @@ def test_one_line_is_a_playlist_and_paths_start_beside_it(tmp_path, capsys, monk
     status, out, _ = check(capsys, path)
     assert status == 0
     assert "5 objects, 3 attributes, 9 facts" in out and "the machine's best is 3" in out
+
+
+def test_naming_walls_chooses_them_and_finds_their_file_beside_the_playlist(tmp_path):
+    (tmp_path / "hall.yaml").write_bytes(config.shipped("displays/room").read_bytes())
+    chosen = playlist.load(written(tmp_path, viewer={"walls": "hall.yaml"})).preferences
+    assert (chosen.display, chosen.walls) == ("walls", str(tmp_path / "hall.yaml"))
 
 
 def test_captions_can_be_translated_one_by_one(tmp_path, capsys):
@@ -65,6 +71,8 @@ def test_names_stay_text(tmp_path, capsys):
         ({"idle_seconds": 0}, "idle-seconds"),
         ({"operator_key": "enter"}, "operator-key"),
         ({"viewer": {"display": "hologram"}}, "viewer: display"),
+        ({"viewer": {"walls": "gone.yaml"}}, "viewer: walls: there is no file gone.yaml"),
+        ({"viewer": {"font": "gone.ttf"}}, "viewer: font: there is no file gone.ttf"),
         ({"tour": []}, "nothing to tour"),
         ({"tour": [{"flie": "zoo"}]}, "tour 1: unknown key `flie`"),
     ],

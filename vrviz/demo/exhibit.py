@@ -21,6 +21,7 @@ from vrviz.demo.panels.prompt import PromptPanel
 from vrviz.demo.panels.score import ScorePanel
 from vrviz.demo.playlist import Playlist
 from vrviz.demo.tour import Tour
+from vrviz.displays.headset.controllers import SOURCE as CONTROLLERS
 from vrviz.inputs.events import Button, Event, Hold, Motion, Point, Presence, Typed
 from vrviz.model.notices import Notice
 from vrviz.panels.gauge import GaugePanel
@@ -83,6 +84,7 @@ class Exhibit:
         if self._worn and not was_worn:
             self._go_home()  # Not wherever the last wearer wandered off to.
             self._last_active = self._now
+            self.viewer.model.source = CONTROLLERS  # The prompt is for them before they stir.
             self._welcome()
         left = self._options.idle_seconds - (self._now - self._last_active)
         if left <= 0 or self._now - self._unlocked > OPERATOR_SECONDS:

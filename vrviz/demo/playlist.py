@@ -11,9 +11,10 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from vrviz import config, preferences
+from vrviz import config, preferences, text
 from vrviz.demo import wording
 from vrviz.demo.wording import Template
+from vrviz.displays.room import load_room
 from vrviz.preferences import Preferences
 from vrviz_engine.errors import InputError
 from vrviz_engine.readers import ReadOptions
@@ -107,7 +108,7 @@ def load(path: Path | None = None, windowed: bool = False) -> Playlist:
     for kind, steps in options.prompts.items():
         for step in steps:
             wording.check(step, wording.CONTROLS, f"{path}: prompts.{kind}")
-    chosen = _look(options.viewer, windowed, f"{path}: viewer")
+    chosen = _look(options.viewer, windowed, path)
     items: dict[str, list[Item]] = {"tour": [], "game": []}
     faults = []
     for part, entries in zip(items, (options.tour, options.games), strict=True):
@@ -123,9 +124,21 @@ def load(path: Path | None = None, windowed: bool = False) -> Playlist:
     return Playlist(path.absolute(), options, chosen, tour, games, tuple(faults))
 
 
-def _look(given: Mapping[str, Any], windowed: bool, where: str) -> Preferences:
+def _look(given: Mapping[str, Any], windowed: bool, path: Path) -> Preferences:
+    where = f"{path}: viewer"
     usual = msgspec.to_builtins(preferences.load()) | {"fullscreen": True, "size": (1280, 720)}
+    if "walls" in given:
+        usual["display"] = "walls"
     chosen = config.convert(usual | dict(given), Preferences, where)
+    for key in ("walls", "font"):
+        if given.get(key) and (beside := path.absolute().parent / given[key]).is_file():
+            chosen = replace(chosen, **{key: str(beside)})
+    try:
+        text.font_files(chosen.font, bold=False)
+        if chosen.display == "walls":
+            load_room(chosen.walls)
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
     if windowed:
         return replace(chosen, fullscreen=False)
     if chosen.fullscreen and chosen.scale is None and chosen.display not in ("walls", "openxr"):
