@@ -1,5 +1,7 @@
 """What a technician writes, and what they are told when it is wrong."""
 
+import logging
+
 import pytest
 from demo.staging import written
 
@@ -8,6 +10,12 @@ from vrviz.demo import playlist, wording
 from vrviz_engine.errors import InputError
 
 PETS = "name,furry,purrs,barks\ncat,x,x,\nlynx,x,x,\ndog,x,,x\nwolf,x,,x\nseal,,,x\n"
+
+
+@pytest.fixture(autouse=True)
+def log_restored(monkeypatch):
+    """`--check` silences this for the rest of its process."""
+    monkeypatch.setattr(logging.getLogger("vrviz.demo.library"), "disabled", False)
 
 
 def check(capsys, path):

@@ -264,6 +264,7 @@ def test_broken_entries_are_logged_once_skipped_and_tried_again(tmp_path, caplog
         assert show.tour.caption.name == "closed"
         show.until(lambda: show.tour.rounds > 3, 10)
         assert caplog.text.count("tour 1 (late.cxt) is skipped") == 1
+        assert caplog.text.count("no such file") == 2, "for the tour, and for the game"
         show.visit()
         assert show.game.piece.item.key == "game 2"
         (tmp_path / "late.cxt").write_text("B\n\n1\n2\n\ncat\npurrs\nnaps\nXX\n")

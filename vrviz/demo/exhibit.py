@@ -161,8 +161,8 @@ class Exhibit:
             display.output.request_properties(p3d.WindowProperties(cursor_hidden=not shown))
 
     def _log_notices(self) -> None:
-        """Visitors see none of them."""
+        """Visitors see none of them. The library has logged its own faults, once."""
         before, self._noticed = self._noticed, self.viewer.model.notices.shown
         for notice in self._noticed:
-            if all(notice.text != old.text for old in before):
+            if notice.text not in [*(old.text for old in before), *self.library.faults.values()]:
                 _log.log(logging.WARNING if notice.warning else logging.INFO, "%s", notice.text)
