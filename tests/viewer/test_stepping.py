@@ -197,3 +197,9 @@ def test_the_radial_menu_reaches_an_action_with_two_buttons():
         assert words(app) == PUBLISHED
         assert app.viewer.controller.menu is None
         assert set(app.viewer.controller.handlers) == set(Action)
+
+
+def test_a_lost_devices_waiting_presses_are_dropped():
+    with running("zoo") as app:
+        app.send(*[Press("pad", Action.ACCEPT)] * 4, Presence("pad", False))
+        assert len(app.cover()) == 1

@@ -84,7 +84,10 @@ def advice(controller: Controller, study: Study) -> str:
     else:
         which = "the selected cone" if study.picked else "the gold cone"
         steps = {Action.ACCEPT: f"accepts {which}", Action.REJECT: "rejects it"}
-        steps |= {Action.RULES: "shows its rules"} if study.board.of_concepts else {}
+        if study.board.of_concepts and controller.hint(Action.RULES):
+            steps[Action.RULES] = "shows its rules"
+        elif study.board.of_concepts:
+            steps[Action.SELECT] = "on a cone shows its rules (twice, if pointing)"
         steps[Action.BACK] = "goes back"
     steps |= {Action.HELP: "help"} if controller.hint(Action.HELP) else {Action.MENU: "menu"}
     return _worded(controller, "", steps)

@@ -47,7 +47,7 @@ class Router:
         self._desk, self._pointers, self._camera = desk, pointers, camera
         self._radial, self._dialogs = modals
         self._gauge = gauge
-        self._backlog: deque[Action] = deque(maxlen=BACKLOG)
+        self._backlog: deque[events.Press] = deque(maxlen=BACKLOG)
         self._waited, self._opening = 0.0, 0
         self._motions: dict[str, Mapping[Axis, float]] = {}
         controller.handlers[Action.AREA] = self._next_area
@@ -76,9 +76,9 @@ class Router:
         """Carry out the presses that have waited for those before them."""
         self._opening = 0 if self._desk.typing else max(self._opening - 1, 0)
         self._waited = self._waited + seconds if self._backlog else 0.0
-        while self._backlog and (self._ready(self._backlog[0]) or self._waited > PATIENCE):
+        while self._backlog and (self._ready(self._backlog[0].action) or self._waited > PATIENCE):
             self._waited = 0.0
-            self.press(self._backlog.popleft())
+            self.press(self._backlog.popleft().action)
 
     def _ready(self, action: Action) -> bool:
         """A press means what is on show, so it waits for a step that is about to change that."""
@@ -104,7 +104,7 @@ class Router:
                     # A mouse left lying on the floor must not go on highlighting.
                     self._model.study.hovered = None
                 if self._backlog or not self._ready(action):
-                    self._backlog.append(action)
+                    self._backlog.append(event)
                 else:
                     self.press(action)
             case events.Motion(speeds=speeds):
@@ -203,6 +203,7 @@ class Router:
 
     def _forget(self, source: str) -> None:
         self._pointers.release(source)
+        self._backlog = deque((own for own in self._backlog if own.source != source), BACKLOG)
         for held in (self._motions, self._gauge.hands, self._gauge.holds):
             held.pop(source, None)
         if self._model.source == source:
