@@ -73,15 +73,19 @@ def rivals(report: Report, runner: Runner, ours: Outcomes, sizes: list[float]) -
             continue
         for (name, shape), outcomes in ours.items():
             for size, own in zip(sizes, outcomes, strict=True):
-                if name != rival.against or own is None or own.fault:
+                if name != rival.against or own is None:
                     continue
                 theirs = runner.in_python(rival, shape, size, max(RIVAL_SECONDS, 2 * own.seconds))
                 what = f"{name}, {shape} × {size:g}, {rival.name}"
                 if theirs is None or (theirs.fault and not theirs.seconds):
                     report.row(f"{what}: {theirs.fault if theirs else 'too many cells'}", "not run")
                     continue
-                ratio = f"{'over ' * bool(theirs.fault)}{theirs.seconds / own.seconds:,.1f}×"
-                report.seconds(f"{what}: {ratio}", own.seconds, theirs.seconds / 2)
+                if own.fault:
+                    target = "time-out" if theirs.fault else duration(theirs.seconds / 2)
+                    report.row(what, "time-out" if own.seconds else "failed", target, False)
+                else:
+                    ratio = f"{'over ' * bool(theirs.fault)}{theirs.seconds / own.seconds:,.1f}×"
+                    report.seconds(f"{what}: {ratio}", own.seconds, theirs.seconds / 2)
                 if theirs.fault:
                     break
 

@@ -93,7 +93,8 @@ def _serve(pipe: Connection, folder: Path, seed: int) -> None:
             return first
         return first._replace(seconds=min(first.seconds, _measure(job, source, case).seconds))
 
-    with suppress(EOFError):
+    # pyfim answers one Ctrl-C with two exceptions; the runner then starts another worker.
+    with suppress(EOFError, KeyboardInterrupt):
         while request := pipe.recv():
             try:
                 reply = answer(*request)

@@ -213,6 +213,7 @@ class _Ballot:
         _, (shared, cast, votes, strongest, reasons), total = self._latest
         tally = _Tally(shared, cast, votes.copy(), strongest.copy(), reasons.copy())
         met = self._met[: _meet(pool.holders, own[~common], self._more, self._met)]
+        met.sort()  # Memory is read far faster in order.
         boxes = pool.lists, self.voters[0], self.partners[0]
         return tally, total + _vote(
             *boxes, met, self._more, own.size, _NONE, how, tally, self._cast
