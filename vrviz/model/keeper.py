@@ -207,7 +207,8 @@ class Keeper:
 def _begin(exploration: Exploration, plane: Plane, progress: Progress) -> tuple[Board, Snapshot]:
     board = lay_board(exploration, plane, progress)
     snapshot = exploration.session().snapshot(progress)
-    # The render thread derives extents too, so that kernel must be loaded before it does.
+    # Load these kernels now: the render thread needs the one, and the first Accept the other.
     for candidate in snapshot.lane.candidates[:1]:
+        candidate.box.members(0)
         board.ground.footprint(candidate.box)
     return board, snapshot

@@ -49,7 +49,7 @@ class Desk:
 
     @property
     def settled(self) -> bool:
-        return not any(self.surface(panel).owed for panel in self.shown)
+        return not any(own.owed or own.resting for own in map(self.surface, self.shown))
 
     @property
     def repainted(self) -> bool:
@@ -100,6 +100,9 @@ class Desk:
                     changed = True
                 continue
             surface = self.surface(panel)
+            if surface.resting:
+                surface.resting -= 1
+                surface.owed = max(surface.owed, not surface.resting)
             if stamp != before or resized:
                 rect = panel.rect(self._display.size)
                 surface.place(rect, self._display.mount(panel.name, rect))

@@ -21,6 +21,7 @@ from vrviz.scene.head import Ray, Rect
 _List = tuple[bytes, bytes, list[tuple[int, int, tuple[float, float, float, float], int]]]
 _KEYS = {"left": "left_arrow", "right": "right_arrow", "up": "up_arrow", "down": "down_arrow"}
 _AWAY = -1e6
+_REST = 5
 
 
 def _vertex_format() -> p3d.GeomVertexFormat:
@@ -73,6 +74,8 @@ class Surface:
         self.bounds: Rect | None = None
         #: Frames still to draw. ImGui lays out, and takes in input, a frame at a time.
         self.owed = 0
+        #: Frames until one more is drawn, unless the pointer moves first.
+        self.resting = 0
         #: Whether a widget or a pop-up is in use, which a cancel should end first.
         self.engaged = False
 
@@ -112,7 +115,8 @@ class Surface:
     def point(self, place: tuple[float, float] | None) -> None:
         x, y = place or (_AWAY, _AWAY)
         self._io.add_mouse_pos_event(x - self.rect.x, y - self.rect.y)
-        self.owed = max(self.owed, 2)
+        # A tooltip needs a second frame, which can wait until the pointer rests.
+        self.owed, self.resting = max(self.owed, 1), _REST
 
     def button(self, down: bool) -> None:
         self._io.add_mouse_button_event(0, down)

@@ -76,8 +76,9 @@ class Pointers:
         self._meet(pointer)
 
     def refresh(self, source: str, head: Head) -> None:
-        """The world has moved under a pointer that has not."""
-        if (pointer := self.all.get(source)) and not pointer.dragging and pointer.touch is None:
+        """The world has moved under a place on the screen. A ray in the world is unaffected."""
+        pointer = self.all.get(source)
+        if pointer and pointer.pixel and not pointer.dragging and pointer.touch is None:
             self._aim(pointer, head)
             self._meet(pointer)
 

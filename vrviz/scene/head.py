@@ -64,7 +64,8 @@ class Head:
         if not self.turns:
             return np.outer(away @ self.pose.axes[2] / self.focal, self.pose.axes[1])
         level = np.maximum(np.hypot(away[:, :1], away[:, 1:2]), 1e-6)
-        return np.divide(np.hstack([-away[:, :2] * away[:, 2:] / level, level]), self.focal)
+        up: Array = np.hstack([-away[:, :2] * away[:, 2:] / level, level]) / self.focal
+        return up
 
     def point(self, x: float, y: float, ahead: float) -> Array:
         """The inverse of `project`."""

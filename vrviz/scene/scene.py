@@ -135,9 +135,10 @@ class Scene:
 
     def _mark(self, study: Study, resketched: bool) -> bool:
         if (lit := marks.lit_stamp(study)) != self._lit:
-            self._lit = lit
+            # A glow alone keeps up with the pointer.
+            at_once, self._lit = self._lit is not _NOTHING, lit
             for part in self._parts[:2]:
-                part.figures.aim(marks.lit(part.sketch, study))
+                part.figures.aim(marks.lit(part.sketch, study), at_once)
         pointer = self._parts[-1]
         if resketched:
             pointer.stamp = _NOTHING

@@ -31,9 +31,11 @@ class Tween:
         self._goal: Mapping[Hashable, Sequence[float]] = {}
         self._elapsed = 0.0
 
-    def aim(self, goal: Mapping[Hashable, Sequence[float]]) -> None:
+    def aim(self, goal: Mapping[Hashable, Sequence[float]], at_once: bool = False) -> None:
+        """`at_once` skips the glide, unless one is under way."""
         if goal == self._goal:
             return
+        elapsed = self._seconds if at_once and not self.moving else 0.0
         before = {key: i for i, key in enumerate(self.keys)}
         # What was dying already goes at once, so that quick changes do not pile up.
         dying = [key for key in self._goal if key not in goal]
@@ -43,7 +45,7 @@ class Tween:
         self._end = np.concatenate([wanted, self.rows[sources[len(goal) :]] * self._absent])
         self._start = self._end * self._absent
         self._start[sources >= 0] = self.rows[sources[sources >= 0]]
-        self.rows, self._goal, self._elapsed, self.moving = self._start, goal, 0.0, True
+        self.rows, self._goal, self._elapsed, self.moving = self._start, goal, elapsed, True
 
     def step(self, seconds: float) -> bool:
         """Move on, and say whether `rows` has changed."""

@@ -12,7 +12,7 @@ from vrviz_engine.concepts.grecond import GreConD
 from vrviz_engine.concepts.minimum.plan import plan
 from vrviz_engine.concepts.optcover import OptCover
 from vrviz_engine.concepts.survey import Survey, survey
-from vrviz_engine.concepts.table import extent_of, footprint, index, intent_of
+from vrviz_engine.concepts.table import concept_footprint, extent_of, index, intent_of
 from vrviz_engine.context import Context
 from vrviz_engine.errors import CommandError, InputError
 from vrviz_engine.progress import Progress
@@ -31,8 +31,7 @@ class ConceptGround:
         self._survey: Survey | None = None
 
     def footprint(self, box: Box) -> Footprint:
-        extent, intent = box.sets
-        return footprint(self.table, extent, intent)
+        return concept_footprint(self.table, box.members(1))
 
     def close(self, attributes: Sequence[int]) -> Concept:
         names = self.context.attributes

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from vrviz_engine.progress import Progress
 
 HIGHEST_AUTO_THRESHOLD = 0.5
 _RADIX = 11
+_WORTH_THREADS = 300_000
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,13 @@ def survey(table: Table, progress: Progress) -> Survey:
     best = np.zeros((supports.size, len(shares)))
     lengths = np.diff(table.starts)
     if lengths @ lengths <= 2 * (supports @ supports):
-        _survey_columns(table, sizes, best, progress.flag)
+        _share_out(table, sizes, best, progress.flag)
     else:
         # A pseudo-concept is as large seen from its row, and long rows are dearer to walk.
         flipped = np.empty_like(sizes)
-        _survey_columns(table.transposed(), flipped, best[:0], progress.flag)
+        _share_out(table.transposed(), flipped, best[:0], progress.flag)
         sizes[table.couples] = flipped
-        _survey_columns(table, sizes[:0], best, progress.flag)
+        _share_out(table, sizes[:0], best, progress.flag)
     progress.check()
     # Attributes that every object has are left out of measuring, so out of the median too.
     weights = np.where(supports < table.starts.size - 1, supports, 0)
@@ -46,6 +50,17 @@ def survey(table: Table, progress: Progress) -> Survey:
         for measure in shares
     }
     return Survey(_descending(sizes), thresholds)
+
+
+def _share_out(table: Table, sizes: Indices, best: Floats, stop: Flags) -> None:
+    """Each column writes only its own results, so every core can take some."""
+    cores = (os.cpu_count() or 1) if table.items.size > _WORTH_THREADS else 1
+    part = partial(_survey_columns, table, sizes, best, stop, cores)
+    if cores == 1:
+        part(0)
+    else:
+        with ThreadPoolExecutor(cores) as pool:
+            list(pool.map(part, range(cores)))
 
 
 def _weighted_median(values: Floats, weights: np.ndarray) -> float:
@@ -96,7 +111,9 @@ def _shared_objects(table: Table, m: int, counts: Indices, met: Indices) -> int:
 
 
 @kernel
-def _survey_columns(table: Table, sizes: Indices, best: Floats, stop: Flags) -> None:
+def _survey_columns(
+    table: Table, sizes: Indices, best: Floats, stop: Flags, step: int, first: int
+) -> None:
     """Fill `sizes` per couple, and `best` with each attribute's best pair value per measure.
 
     Either may be empty, and is then not worked out.
@@ -105,7 +122,7 @@ def _survey_columns(table: Table, sizes: Indices, best: Floats, stop: Flags) -> 
     n = starts.size - 1
     counts, met = np.zeros(slots.size, np.int32), np.empty(slots.size + 1, np.int32)
     rarest = np.empty(n + 1, np.int64)
-    for m in range(slots.size):
+    for m in range(first, slots.size, step):
         if stop[0]:
             return
         partners = _shared_objects(table, m, counts, met)

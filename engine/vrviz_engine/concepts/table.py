@@ -286,3 +286,9 @@ def first_equal(starts: Offsets, items: Indices) -> Indices:
             seen[place] = i + 1
         firsts[i] = seen[place] - 1
     return firsts
+
+
+@kernel
+def concept_footprint(table: Table, intent: Indices) -> tuple[Indices, Words]:
+    """Both steps in one call: handing the table over costs as much as either."""
+    return footprint(table, extent_of(table, intent), intent)

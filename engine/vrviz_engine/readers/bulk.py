@@ -14,8 +14,8 @@ from vrviz_engine.readers.names import clean
 from vrviz_engine.readers.text import blocks_of
 from vrviz_engine.triadic.sets import Lists, distinct
 
-#: Small enough that the hash table of its words stays in the cache.
-_BLOCK = 1 << 18
+#: Large enough that most of its words repeat, for each block's distinct ones are all kept.
+_BLOCK = 1 << 22
 _WORDS = 10_000
 _END = ord("\n")
 _WRAPPED = re.compile(' *"[^"]*" *')

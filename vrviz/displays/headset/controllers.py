@@ -68,7 +68,7 @@ class Controllers:
         self._down: frozenset[str] = frozenset()
         self._clicked: float | None = None
         self._sent: tuple[Pose, int] | None = None
-        self._aimed = False
+        self._aimed = 0
         self._seen: list[float | None] = [None, None]
         self._acting = 1
         self._pulses: list[tuple[float, float]] = []
@@ -166,15 +166,16 @@ class Controllers:
         if (limb := self.limbs[self.side]) is None:
             return
         aim, rig, sent = limb.aim, self._rig, self._sent
-        # The ray is drawn every frame; what it lights up need only follow every other.
-        due, self._aimed = pressed is not None or not self._aimed, False
+        # The ray is drawn every frame; what it lights up need only follow every third.
+        self._aimed = max(self._aimed - 1, 0)
+        due = pressed is not None or not self._aimed
         if due and (
             sent is None
             or sent[1] != rig.moves
             or math.dist(aim.axes[2].tolist(), sent[0].axes[2].tolist()) > _TURN
             or math.dist(aim.position.tolist(), sent[0].position.tolist()) > _SHIFT
         ):
-            self._aimed = True
+            self._aimed = 3
             self._sent = aim, rig.moves
             origin, direction = rig.in_scene(aim.position), aim.axes[2] @ rig.axes
             self._events.append(Aim(SOURCE, tuple(origin.tolist()), tuple(direction.tolist())))

@@ -16,13 +16,13 @@ from vrviz.model.jobs import Derived
 from vrviz.panels import theme, widgets
 from vrviz.panels.dialogs.dialog import Dialog, DialogPanel
 from vrviz.panels.widgets import choice, field
+from vrviz_engine.context import AXES
 from vrviz_engine.errors import InputError
 from vrviz_engine.readers import LAYOUTS, Preview, ReadOptions, preview
 
 _AUTOMATIC = "automatic"
 _TYPED = {"separator": "such as ; or tab", "encoding": "such as cp1252", "missing": "such as ?"}
 _TABLE_USES = (_AUTOMATIC, "names", "dropped", "split", "cut")
-_TUPLE_USES = ("objects", "attributes", "conditions")
 
 
 class Import(Dialog):
@@ -147,7 +147,7 @@ class Import(Dialog):
         column = heading if str(i + 1) in shown.columns else str(i + 1)
         width = {"pairs": 2, "triples": 3}.get(shown.layout or "", 0)
         uses = (
-            _TUPLE_USES[:width]
+            AXES[:width]
             if width
             else _TABLE_USES
             if shown.layout == "table"
@@ -161,7 +161,7 @@ class Import(Dialog):
         elif chosen != (use or "–"):
             self._texts.pop(label, None)
             if width:
-                self._assign(shown, column, _TUPLE_USES.index(chosen), width)
+                self._assign(shown, column, AXES.index(chosen), width)
             else:
                 self._change(
                     names=column
@@ -192,7 +192,7 @@ class Import(Dialog):
         """Give `column` an axis; the column that had it takes this one's, if any."""
         taken = [
             str(shown.uses.index(use) + 1) if use in shown.uses else str(n + 1)
-            for n, use in enumerate(_TUPLE_USES[:width])
+            for n, use in enumerate(AXES[:width])
         ]
         columns = list(self.options.columns or taken)
         if column in columns:

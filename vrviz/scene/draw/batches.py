@@ -61,11 +61,11 @@ class Figures:
             (Tween(12, [_ALPHA], seconds), [Batch(parent, "plate", gpu.QUAD, 20)]),
         ]
 
-    def aim(self, sketch: Sketch) -> None:
+    def aim(self, sketch: Sketch, at_once: bool = False) -> None:
         goals = sketch.cones, sketch.blocks, sketch.strokes, sketch.plates
         self._moving = True
         for (tween, _), goal in zip(self._kinds, goals, strict=True):
-            tween.aim(goal)
+            tween.aim(goal, at_once)
 
     def step(self, seconds: float) -> bool:
         if not self._moving:
