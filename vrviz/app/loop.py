@@ -26,7 +26,7 @@ FAILURES = 30
 
 def favour_frames() -> None:
     """Make other threads hand the interpreter back within a fraction of a frame."""
-    sys.setswitchinterval(0.0003)
+    sys.setswitchinterval(0.0001)
     # A full collection holds it for several frames, so `run` chooses when.
     gc.freeze()
     gc.set_threshold(*gc.get_threshold()[:2], 1 << 30)
@@ -81,6 +81,6 @@ def settle(viewer: Viewer, patience: float = float("inf")) -> None:
 def _title(viewer: Viewer) -> str:
     if (study := viewer.model.study) is None:
         return "vrviz"
-    snapshot, name = study.snapshot, text.visual(text.clip(study.board.dataset.name, 60))
+    snapshot, name = study.latest, text.visual(text.clip(study.board.dataset.name, 60))
     count = text.counted(study.size, study.board.noun)
     return f"{name}: {count}, {text.percent(snapshot.share)} covered - vrviz"

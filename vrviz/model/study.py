@@ -26,6 +26,8 @@ from vrviz_engine.triadic.clusters import Cluster
 class Study:
     def __init__(self, shown: Shown, jobs: Jobs) -> None:
         self.shown, self.board, self.snapshot = shown, shown.board, shown.snapshot
+        #: The same, or during a run a later one.
+        self.latest = shown.snapshot
         self.floor = Floor(self.board, jobs)
         self.charts = Charts(self.board, jobs)
         self.map = ClusterMap(self.board, jobs)
@@ -75,7 +77,7 @@ class Study:
     @property
     def size(self) -> int:
         """How many boxes the cover has; pruning, if it is on, takes a moment to count."""
-        cover, snapshot = self.cover.value, self.snapshot
+        cover, snapshot = self.cover.value, self.latest
         return len(cover.members if cover and cover.snapshot is snapshot else snapshot.acceptances)
 
     def select(self, target: Target | None) -> None:
@@ -121,12 +123,13 @@ class Study:
         return True
 
     def update(self, shown: Shown) -> None:
-        board, snapshot = self.board, shown.snapshot
+        # A run is too quick for cones to follow: only the floor and the count keep up with it.
+        self.latest = shown.snapshot
+        board, snapshot = self.board, self.snapshot if shown.passing else shown.snapshot
         if snapshot.step != self.snapshot.step:
             self._move_on()
         self.shown, self.snapshot = shown, snapshot
-        if not shown.passing:
-            self.cover.want(snapshot, lambda _: cover_of(snapshot))
+        self.cover.want(snapshot, lambda _: cover_of(snapshot))
         cover = self.cover.value
         front = (
             cover.best if self.finished and cover and cover.snapshot is snapshot else snapshot.lane
@@ -142,7 +145,7 @@ class Study:
             if (index := listed.biggest()) is not None:
                 self.select(Cone(LOOSE, listed.clusters[index]))
         self.advice.update(self.map.kept.value, shown.judged)
-        self.floor.update(snapshot, self.map.kept.value)
+        self.floor.update(self.latest, self.map.kept.value)
         self.charts.update(cover.boxes if cover else ())
         if (focus := self.focus) is None:
             self.facts.drop()

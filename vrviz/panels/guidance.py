@@ -13,6 +13,8 @@ from vrviz_engine.session.snapshot import Status
 
 def situation(study: Study) -> str:
     board, snapshot = study.board, study.snapshot
+    if study.latest is not snapshot:
+        return "Running to the end…"
     if study.proposal is not None:
         closure = study.closure.value if study.proposal else None
         if closure is None or isinstance(closure, str):

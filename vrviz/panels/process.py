@@ -38,7 +38,7 @@ class ProcessPanel(Panel):
         proposal = study.proposal, study.closure.value
         floor = study.floor.as_map, study.map.kept.value
         work = model.work.playing, model.work.running, model.waiting, model.source, model.area
-        return study.snapshot, study.size, study.cone, proposal, floor, work
+        return study.latest, study.size, study.cone, proposal, floor, work
 
     def draw(self) -> None:
         study = self.controller.study
@@ -116,7 +116,7 @@ class ProcessPanel(Panel):
             imgui.new_line()
 
     def _curve(self, study: Study, height: float) -> None:
-        snapshot = study.snapshot
+        snapshot = study.latest
         corner = imgui.get_cursor_screen_pos()
         if imgui.invisible_button("curve", (CURVE, height)):
             self.controller.perform(Action.COMPARE)

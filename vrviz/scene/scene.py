@@ -30,6 +30,8 @@ from vrviz.scene.typeset import AtlasFullError
 
 #: While the head moves, labels are given their room again this often, in seconds.
 RELAY = 0.2
+#: The same for a head that turns: its labels have room all round, so only walking upsets them.
+RELAY_ALL_ROUND = 0.6
 _NOTHING = object()
 
 
@@ -91,7 +93,7 @@ class Scene:
             self.root.set_shader_input("head", p3d.LMatrix4f(*rows.ravel().tolist()))
         self._since += seconds
         stale = (head, panels) != self._laid
-        relay = resketched or (stale and self._since >= RELAY)
+        relay = resketched or (stale and self._since >= (RELAY_ALL_ROUND if head.turns else RELAY))
         marked = study is not None and self._mark(study, resketched)
         try:
             self._label(head, panels, relay, marked)

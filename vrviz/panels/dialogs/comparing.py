@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
@@ -11,10 +12,12 @@ from vrviz.model.cover import Curve, curve_of, thin
 from vrviz.panels import curves, theme, widgets
 from vrviz.panels.dialogs.dialog import Dialog, DialogPanel
 from vrviz.scene.head import Rect
-from vrviz_engine.concepts.compare import Row, covers
 from vrviz_engine.errors import CommandError
 from vrviz_engine.progress import Progress
 from vrviz_engine.settings import Settings
+
+if TYPE_CHECKING:
+    from vrviz_engine.concepts.compare import Row
 
 LIST = 330
 
@@ -37,6 +40,8 @@ class Compare(Dialog):
         self._lit = 0
 
         def run(progress: Progress) -> None:
+            from vrviz_engine.concepts.compare import covers
+
             for row in covers(context, shared, progress):
                 self._rows += ((row, thin(row.size, (row.curve / context.incidences).item)),)
 
