@@ -19,7 +19,14 @@ from vrviz_engine.errors import InputError
 from vrviz_engine.exploration import Exploration
 from vrviz_engine.progress import Progress
 from vrviz_engine.readers import Dataset
-from vrviz_engine.saving import Journal, Recovery, is_saved, open_exploration, recoverable
+from vrviz_engine.saving import (
+    ConflictError,
+    Journal,
+    Recovery,
+    is_saved,
+    open_exploration,
+    recoverable,
+)
 
 RECENT = 8
 
@@ -87,10 +94,10 @@ class Files:
         clashed = []
 
         def write(progress: Progress) -> None:
-            if not overwrite and work.keeper.changed_elsewhere(path):
-                clashed.append(path)
-            else:
+            try:
                 work.keeper.save(path, overwrite, progress)
+            except ConflictError:
+                clashed.append(path)
 
         def done(failure: str | None) -> None:
             if clashed:

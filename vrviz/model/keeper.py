@@ -139,9 +139,6 @@ class Keeper:
         self.exploration.notes[subject, box] = note
         self._refresh()
 
-    def changed_elsewhere(self, path: Path) -> bool:
-        return self._held()[0].changed_elsewhere(path)
-
     def save(self, path: Path, overwrite: bool, progress: Progress) -> None:
         self._keep_view()
         self._held()[0].save(path, progress, overwrite=overwrite)

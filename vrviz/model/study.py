@@ -19,15 +19,13 @@ from vrviz_engine.concepts.concept import Concept
 from vrviz_engine.errors import CommandError
 from vrviz_engine.exploration import TRICLUSTERS, Note, Subject
 from vrviz_engine.session.boxes import Box
-from vrviz_engine.session.snapshot import Lane, Status
+from vrviz_engine.session.snapshot import Lane, Snapshot, Status
 from vrviz_engine.triadic.clusters import Cluster
 
 
 class Study:
     def __init__(self, shown: Shown, jobs: Jobs) -> None:
         self.shown, self.board, self.snapshot = shown, shown.board, shown.snapshot
-        #: The same, or during a run a later one.
-        self.latest = shown.snapshot
         self.floor = Floor(self.board, jobs)
         self.charts = Charts(self.board, jobs)
         self.map = ClusterMap(self.board, jobs)
@@ -52,6 +50,11 @@ class Study:
         #: That cone, if it was selected.
         self.picked: Cone | None = None
         self.update(shown)
+
+    @property
+    def latest(self) -> Snapshot:
+        """`snapshot`, or during a run a later one."""
+        return self.shown.snapshot
 
     @property
     def finished(self) -> bool:
@@ -124,7 +127,6 @@ class Study:
 
     def update(self, shown: Shown) -> None:
         # A run is too quick for cones to follow: only the floor and the count keep up with it.
-        self.latest = shown.snapshot
         board, snapshot = self.board, self.snapshot if shown.passing else shown.snapshot
         if snapshot.step != self.snapshot.step:
             self._move_on()

@@ -43,8 +43,17 @@ def situation(study: Study) -> str:
     return f"{where}  ·  {row}{first} has {' × '.join(rest)}"
 
 
-def advice(controller: Controller, study: Study) -> str:
+def single_rows(study: Study) -> bool:
+    """Whether lift recommends a concept of one object."""
     lane = study.snapshot.lane
+    return (
+        lane.measure is Measure.LIFT
+        and bool(lane.candidates)
+        and lane.candidates[0].box.sizes[0] == 1
+    )
+
+
+def advice(controller: Controller, study: Study) -> str:
     steps: dict[Action, str]
     if study.proposal is not None:
         return _worded(
@@ -81,7 +90,7 @@ def advice(controller: Controller, study: Study) -> str:
             Action.RETURN: "returns to that iteration",
             Action.CANCEL: "comes back to this one",
         }
-    elif lane.measure is Measure.LIFT and lane.candidates[0].box.sizes[0] == 1:
+    elif single_rows(study):
         return "Lift favours single rows: ask for more objects to a concept."
     else:
         which = "the selected cone" if study.picked else "the gold cone"

@@ -15,7 +15,6 @@ from vrviz.panels import curves, guidance, theme, widgets
 from vrviz.panels.panel import MARGIN, Panel, sidebar
 from vrviz.panels.widgets import Slider, action_button
 from vrviz.scene.head import Rect
-from vrviz_engine.measures import Measure
 
 CURVE = 190
 
@@ -82,7 +81,7 @@ class ProcessPanel(Panel):
         if study.board.of_concepts:
             action_button(controller, Action.FEWEST, "Fewest", undecided)
             imgui.same_line(spacing=16)
-            if _single_rows(study):
+            if guidance.single_rows(study):
                 least = max(2, len(study.board.rows.names) // 50)
                 if widgets.button(f"Ask for {least:,} rows", colour=palette.TEAL):
                     controller.configure(min_objects=least)
@@ -139,12 +138,3 @@ class ProcessPanel(Panel):
             with widgets.font(size, bold=size > 20):
                 x = box.x + CURVE - imgui.calc_text_size(words).x - 8
                 canvas.add_text((x, box.y + height - up), widgets.packed(colour), words)
-
-
-def _single_rows(study: Study) -> bool:
-    lane = study.snapshot.lane
-    return (
-        lane.measure is Measure.LIFT
-        and bool(lane.candidates)
-        and lane.candidates[0].box.sizes[0] == 1
-    )
