@@ -18,7 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from common import DATA, Report
+from common import DATA, Report, duration
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from displays.monado import monado, turned
@@ -111,7 +111,9 @@ def measure(report: Report, title: str, file: Path, native: Native, **request: A
                 if not app.model.idle:
                     waits.append(unqueued() - native.wall - wall - costs[-1])
                 calls = max(calls, draw_calls(app))
-            report.seconds(name, statistics.mean(costs), PYTHON)
+            report.seconds(
+                f"{name} (worst: {duration(max(costs))})", statistics.mean(costs), PYTHON
+            )
         report.at_most("draw calls, most in a frame", calls, CALLS)
         report.seconds(f"longest wait in {len(waits) - 1} frames of mining", max(waits), FRAME)
 

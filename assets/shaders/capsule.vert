@@ -1,5 +1,6 @@
 // A rod with round ends. place: one end, its radius. shape: the other end, its radius.
 #include instance.glsl
+uniform mat4 p3d_ModelMatrix;
 in vec3 p3d_Normal;
 out vec3 normal;
 out vec3 to_eye;
@@ -12,7 +13,9 @@ void main() {
     // The mesh's x says which end a vertex belongs to.
     vec4 end = mix(place, shape, p3d_Vertex.x);
     vec3 point = end.xyz + normal * end.w;
-    to_eye = eye() - point;
+    // The light stays where it is as a controller turns.
+    to_eye = mat3(p3d_ModelMatrix) * (eye() - point);
+    normal = mat3(p3d_ModelMatrix) * normal;
     colour = tint;
     project(point);
 }

@@ -2,7 +2,7 @@
 #include instance.glsl
 #include head.glsl
 uniform sampler2D atlas;
-in vec4 cell;
+in vec4 cell_to;
 out vec2 uv;
 flat out vec4 colour;
 flat out float card;
@@ -18,9 +18,10 @@ void main() {
         right = normalize(cross(away, vec3(0.0, 0.0, 1.0)) + 1e-3 * right);
         up = cross(right, away);
     }
-    uv = mix(cell.xy, cell.zw, corner) / vec2(textureSize(atlas, 0));
-    colour = tint;
-    card = float(cell.x < 0.0);
+    uv = mix(cell_to.xy, cell_to.zw, corner) / vec2(textureSize(atlas, 0));
+    // Squared, so that a label that leaves is gone before its successor is legible.
+    colour = vec4(tint.rgb, tint.a * tint.a);
+    card = float(cell_to.x < 0.0);
     project(place.xyz + (right * offset.x + up * offset.y) * pixel_at(place.xyz));
     // In stereo, solids hide text; but only those well before it, and not the one that it names.
     float share = min(0.6 / distance(eye(), place.xyz), 0.5);

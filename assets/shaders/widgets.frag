@@ -4,7 +4,6 @@ in vec4 colour;
 out vec4 fragment;
 
 void main() {
-    // The font's pixels are uploaded as ImGui keeps them, where Panda3D expects blue first.
-    vec4 ink = colour * texture(p3d_Texture0, uv).bgra;
+    vec4 ink = vec4(colour.rgb, colour.a * texture(p3d_Texture0, uv).r);
     fragment = vec4(ink.rgb * ink.a, ink.a);
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, cast
 
@@ -125,10 +126,13 @@ class Viewer:
         before = self.model.study and self.model.study.snapshot
         self.controller.update()
         self.model.update(seconds)
+        # A head that turns feels a late frame, so there the panels take turns, after the cones.
+        panels = 1 if self.head.turns else math.inf
         if (study := self.model.study) is not None and study.snapshot is not before:
+            panels -= 1
             for each in self.inputs:
                 each.show(study.snapshot.share)
-        changed |= self.desk.update(seconds)
+        changed |= self.desk.update(seconds, panels)
         self.camera.steer(self.router.speeds, seconds)
         changed |= self.framing.update(self.desk.free, seconds)
         head, self.head = self.head, self.display.look(self.camera.view, self.desk.free)

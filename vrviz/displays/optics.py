@@ -19,7 +19,9 @@ def transform(rows: Array, origin: Array) -> p3d.LMatrix4f:
 
 def matrix(pose: Pose) -> p3d.LMatrix4f:
     """A pose as the transform of a Panda3D camera, which looks along its y."""
-    return transform(pose.axes[[0, 2, 1]], pose.position)
+    right, up, forward = pose.axes.tolist()
+    values: list[float] = [*right, 0, *forward, 0, *up, 0, *pose.position.tolist(), 1]
+    return p3d.LMatrix4f(*values)
 
 
 def sheet(pose: Pose, pivot: tuple[float, float], pixel: float) -> p3d.LMatrix4f:

@@ -86,8 +86,9 @@ class Desktop:
         window = self._window
         if window is None or window.is_closed():
             return []
-        events = self._follow(window)
         device = window.get_input_device(0)
+        # The window's own `get_pointer` would wait for the X server's answer.
+        events = self._follow(window, device.get_pointer())
         if device.has_button_event():
             for event in device.get_button_events().events:
                 if event.type == p3d.ButtonEvent.T_keystroke:
@@ -115,8 +116,8 @@ class Desktop:
             self._keys.popleft()
         return events
 
-    def _follow(self, window: p3d.GraphicsWindow) -> list[Event]:
-        pointer, width, height = window.get_pointer(0), window.get_x_size(), window.get_y_size()
+    def _follow(self, window: p3d.GraphicsWindow, pointer: p3d.PointerData) -> list[Event]:
+        width, height = window.get_x_size(), window.get_y_size()
         before = self._place
         self._place = place = (pointer.x / width, pointer.y / height) if pointer.in_window else None
         if place == before:

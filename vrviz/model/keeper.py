@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,8 +20,6 @@ from vrviz_engine.session.snapshot import Snapshot
 
 #: Past iterations on show.
 LANES = 6
-#: Seconds between two looks at a run.
-GLANCE = 0.1
 _PLANE = "plane"
 
 #: Gives the work to open, with its journal.
@@ -54,6 +51,8 @@ class Keeper:
         self.shown: Shown | None = None
         #: The camera, which the render thread replaces whole.
         self.view: dict[str, list[float]] = {}
+        #: Set by the render thread for one more glance at a run.
+        self.watched = False
         self._durable = durable
         self._plane = PLANES[0]
         self._journal: Journal | None = None
@@ -86,14 +85,12 @@ class Keeper:
         journal, board = self._held()
         exploration = journal.exploration
         session = self._session_for(command)
-        due = time.monotonic() + GLANCE
+        self.watched = False
 
         def watch() -> None:
-            nonlocal due
-            if (now := time.monotonic()) > due:
-                self._publish(board, session.snapshot(progress), passing=True)
-                # Looking must not take most of the run.
-                due = time.monotonic() + max(GLANCE, 3 * (time.monotonic() - now))
+            if self.watched and self.shown is not None:
+                self.watched = False
+                self._publish(board, session.glance(self.shown.snapshot), passing=True)
 
         try:
             session.execute(command, progress, watch)

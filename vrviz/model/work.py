@@ -17,6 +17,8 @@ from vrviz_engine.session.snapshot import Status
 
 #: A key held down must not queue more than can be watched.
 BACKLOG = 32
+#: Seconds between two glances at a run.
+GLANCE = 0.1
 _RUNS = (commands.RunToEnd, commands.FinishFewest)
 _MOVES = (commands.Back, commands.GoTo, commands.Configure)
 
@@ -118,7 +120,10 @@ class Work:
             if task.then and (done or failure):
                 sequels.append(partial(task.then, failure))
         if self.tasks:
-            self.tasks[0].job.age += seconds
+            job = self.tasks[0].job
+            if job.age // GLANCE != (job.age + seconds) // GLANCE:
+                self.keeper.watched = True
+            job.age += seconds
         elif self.playing:
             self._tick(seconds)
         return sequels

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -82,8 +83,8 @@ class Desk:
             self.surface(touch.panel).point(touch.place)
         self._pointed = panel
 
-    def update(self, seconds: float) -> bool:
-        """Says whether any picture has changed."""
+    def update(self, seconds: float, most: float = math.inf) -> bool:
+        """Says whether any picture has changed. It draws the panels in use, and `most` others."""
         for surface in self._drawn:
             surface.rest()
         self._drawn, changed = [], False
@@ -106,13 +107,17 @@ class Desk:
             if stamp != before or resized:
                 rect = panel.rect(self._display.size)
                 surface.place(rect, self._display.mount(panel.name, rect))
-                surface.owed = max(
-                    surface.owed, 3 if before is None else panel.passes(before, stamp)
-                )
+                if passes := 3 if before is None else panel.passes(before, stamp):
+                    surface.owed = max(surface.owed, passes)
+                else:
+                    surface.defer()
             if (panel is self.focused) != (panel is self._lit):
                 surface.owed = max(surface.owed, 3)
-            if surface.owed and surface.frame(seconds, partial(self._draw, panel)):
-                self._drawn.append(surface)
+            used = panel.modal or panel in (self._pointed, self.focused, self._lit)
+            if surface.owed and (used or most > 0):
+                most -= not used
+                if surface.frame(seconds, partial(self._draw, panel)):
+                    self._drawn.append(surface)
         self._lit = self.focused
         if changed := changed or resized or bool(self._drawn):
             self._measure()

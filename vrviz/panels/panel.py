@@ -46,7 +46,10 @@ class Panel(ABC):
         """Everything that it shows, so that it is drawn only on a change. None puts it away."""
 
     def passes(self, before: Hashable, stamp: Hashable) -> int:
-        """Frames to draw for a change. ImGui sizes things by the frame before."""
+        """Frames to draw for a change, as ImGui sizes things by the frame before.
+
+        With 0, it waits until such changes have ceased.
+        """
         return 2
 
     @abstractmethod

@@ -37,7 +37,12 @@ class ProcessPanel(Panel):
         proposal = study.proposal, study.closure.value
         floor = study.floor.as_map, study.map.kept.value
         work = model.work.playing, model.work.running, model.waiting, model.source, model.area
-        return study.latest, study.size, study.cone, proposal, floor, work
+        return (study.snapshot, study.cone, proposal, floor, work), study.latest, study.size
+
+    def passes(self, before: Hashable, stamp: Hashable) -> int:
+        """A count that runs up moves nothing."""
+        assert isinstance(before, tuple) and isinstance(stamp, tuple)
+        return 1 if before[0] == stamp[0] else 2
 
     def draw(self) -> None:
         study = self.controller.study

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from vrviz.scene.head import Ray, Rect
 _List = tuple[bytes, bytes, list[tuple[int, int, tuple[float, float, float, float], int]]]
 _KEYS = {"left": "left_arrow", "right": "right_arrow", "up": "up_arrow", "down": "down_arrow"}
 _AWAY = -1e6
-_REST = 5
+_REST = 12
 
 
 def _vertex_format() -> p3d.GeomVertexFormat:
@@ -45,6 +45,7 @@ class Surface:
         io.config_flags |= imgui.ConfigFlags_.nav_enable_keyboard
         io.config_input_text_cursor_blink = io.config_mac_osx_behaviors = False
         io.config_error_recovery_enable_assert = io.config_error_recovery_enable_tooltip = False
+        io.fonts.tex_desired_format = imgui.ImTextureFormat.alpha8
         theme.apply(font)
         self._fonts: dict[int, p3d.Texture] = {}
         self._root: p3d.NodePath[Any] = p3d.NodePath("widgets")
@@ -101,6 +102,7 @@ class Surface:
             self._io.display_size = imgui.ImVec2(*rect[2:])
             self._io.display_framebuffer_scale = imgui.ImVec2(scale, scale)
         self.rect, self._scale, self.mount, self._drawn, self.owed = rect, scale, mount, [], 3
+        self.bounds = None
 
     def meet(self, ray: Ray) -> tuple[float, float, float]:
         """Where on the desk a ray meets this surface's plane, and how far along; else infinity."""
@@ -116,7 +118,12 @@ class Surface:
         x, y = place or (_AWAY, _AWAY)
         self._io.add_mouse_pos_event(x - self.rect.x, y - self.rect.y)
         # A tooltip needs a second frame, which can wait until the pointer rests.
-        self.owed, self.resting = max(self.owed, 1), _REST
+        self.owed = max(self.owed, 1)
+        self.defer()
+
+    def defer(self) -> None:
+        """Draw once more, when nothing has asked for this for a few frames."""
+        self.resting = _REST
 
     def button(self, down: bool) -> None:
         self._io.add_mouse_button_event(0, down)
@@ -191,7 +198,7 @@ class Surface:
                 atlas.set_tex_id(0)
                 atlas.set_status(status.destroyed)
             elif atlas.status in (status.want_create, status.want_updates):
-                pixels = atlas.get_pixels_array().reshape(atlas.height, atlas.width, 4)
+                pixels = atlas.get_pixels_array().reshape(atlas.height, atlas.width)
                 gpu.fill(self._fonts.setdefault(number, gpu.texture()), pixels)
                 atlas.set_tex_id(number)
                 atlas.set_status(status.ok)
@@ -218,26 +225,33 @@ class Surface:
 
     def _crop(self, lists: list[_List]) -> None:
         """Show only what is drawn on: the rest would cost fill, and catch the pointer."""
-        lows, highs = [], []
+        boxes = []
         for vertices, _, commands in lists:
             if commands:
-                points = np.frombuffer(vertices, np.float32).reshape(-1, 5)[:, :2]
-                clips = np.array([clip for _, _, clip, _ in commands])
-                lows.append(np.maximum(points.min(axis=0), clips[:, :2].min(axis=0)))
-                highs.append(np.minimum(points.max(axis=0), clips[:, 2:].max(axis=0)))
-        if not lows:
+                x, y = np.frombuffer(vertices, np.float32).reshape(-1, 5).T[:2]
+                clip = _around(clip for _, _, clip, _ in commands)
+                drawn = float(x.min()), float(y.min()), float(x.max()), float(y.max())
+                boxes.append((*map(max, drawn[:2], clip), *map(min, drawn[2:], clip[2:])))
+        if not boxes:
             self._quad.stash()
             self.bounds = None
             return
-        rect, scale = self.rect, self._scale
-        left, top = (np.floor(np.min(lows, axis=0) * scale) / scale).tolist()
-        right, bottom = (np.ceil(np.max(highs, axis=0) * scale) / scale).tolist()
+        rect, scale, box = self.rect, self._scale, _around(boxes)
+        left, top = (math.floor(low * scale) / scale for low in box[:2])
+        right, bottom = (math.ceil(high * scale) / scale for high in box[2:])
         width, height = max(right - left, 1), max(bottom - top, 1)
-        self.bounds = Rect(rect.x + left, rect.y + top, width, height)
+        if self.bounds == (bounds := Rect(rect.x + left, rect.y + top, width, height)):
+            return
+        self.bounds = bounds
         self._quad.reparent_to(self.mount)
         self._quad.set_pos_hpr_scale((*self.bounds[:2], 0), (0, 0, 0), (width, height, 1))
         crop = left / rect.width, 1 - top / rect.height, width / rect.width, -height / rect.height
         self._quad.set_shader_input("crop", crop)
+
+
+def _around(boxes: Iterable[tuple[float, ...]]) -> tuple[float, ...]:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def _copy(drawn: imgui.ImDrawList) -> _List:

@@ -60,9 +60,9 @@ class TablePanel(Panel):
         return layout, study.selected, hovered
 
     def passes(self, before: Hashable, stamp: Hashable) -> int:
-        """A row that lights up moves nothing."""
-        same = isinstance(before, tuple) and isinstance(stamp, tuple) and before[0] == stamp[0]
-        return 1 if same else 2
+        """A row that lights up moves nothing, and none need for a pointer that only sweeps by."""
+        assert isinstance(before, tuple) and isinstance(stamp, tuple)
+        return 2 if before[0] != stamp[0] else int(before[1] != stamp[1])
 
     def draw(self) -> None:
         study, table = self.controller.study, self.model.table

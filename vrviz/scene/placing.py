@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import repeat
+from operator import and_, lshift, or_, rshift
 from typing import NamedTuple
 
 import numpy as np
@@ -40,11 +42,11 @@ def place(
     if not labels:
         return []
     across, down = head.size
-    # All of the grid is one integer, row after row, and so is the shape of each label.
-    stride, taken = int(across / SQUARE) + 4, 0
+    # Each column of the grid is an integer, with the top square lowest; so is each of a label's.
+    taken = [0] * (int(across / SQUARE) + 4)
     for x, y, width, height in panels:
-        corner = int(max(y, 0) / SQUARE) * stride + int(max(x, 0) / SQUARE)
-        taken |= _upright(_squares(width + _GAP), _squares(height), stride) << corner
+        shape = _upright(_squares(width + _GAP), _squares(height))
+        _claim(taken, shape, int(max(x, 0) / SQUARE), int(max(y, 0) / SQUARE))
     pixels, depths = head.project(np.array([label.anchor for label in labels]))
     spots, ahead = pixels.tolist(), depths.tolist()
     placed = []
@@ -55,20 +57,23 @@ def place(
             continue
         row = _squares(top)
         if label.slant:
-            shape = _slanted(_squares(wide), _squares(tall), label.slant, height, stride)
+            shape = _slanted(_squares(wide), _squares(tall), label.slant, height)
         else:
-            shape = _upright(_squares(wide + 2 * _GAP), max(_squares(top + tall) - row, 1), stride)
+            shape = _upright(_squares(wide + 2 * _GAP), max(_squares(top + tall) - row, 1))
         outwards = math.copysign(width, x - head.centre[0])
         for share, rise in _TRIES if label.rise else ((0, 0),):
             aside = share * outwards
             column = _squares(min(max(left + aside - _GAP, 0), across - wide))
+            under = taken[column : column + len(shape)]
+            if not label.slant:
+                under = [reduce(or_, under, 0)]
             for risen in range(0, min(rise, label.rise, int(top)) + 1, _RISE):
-                room = shape << (row - risen // SQUARE) * stride + column
-                if not taken & room:
+                high = row - risen // SQUARE
+                if not any(map(and_, map(rshift, under, repeat(high)), shape)):
                     break
             else:
                 continue
-            taken |= room
+            _claim(taken, shape, column, high)
             seen = Rect(left + aside, top - risen, wide, tall)
             placed.append(Placed(i, aside, risen, seen))
             break
@@ -88,14 +93,20 @@ def _squares(pixels: float) -> int:
     return int(pixels / SQUARE + 0.5)
 
 
-@lru_cache(1024)
-def _upright(width: int, height: int, stride: int) -> int:
-    return sum(((1 << width) - 1) << row * stride for row in range(height))
+def _claim(taken: list[int], shape: list[int], column: int, row: int) -> None:
+    span = slice(column, column + len(shape))
+    taken[span] = map(or_, taken[span], map(lshift, shape, repeat(row)))
+
+
+def _upright(width: int, height: int) -> list[int]:
+    return [(1 << height) - 1] * width
 
 
 @lru_cache(256)
-def _slanted(width: int, height: int, slant: float, text_height: float, stride: int) -> int:
+def _slanted(width: int, height: int, slant: float, text_height: float) -> list[int]:
     """A staircase down and to the left from the top right corner."""
     tread = _squares(text_height * 0.86 / math.sin(slant))
-    starts = (max(width - tread - round(row / math.tan(slant)), 0) for row in range(height))
-    return sum(((1 << tread) - 1) << row * stride + start for row, start in enumerate(starts))
+    columns = [0] * max(width, tread)
+    for row in range(height):
+        _claim(columns, [1] * tread, max(width - tread - round(row / math.tan(slant)), 0), row)
+    return columns

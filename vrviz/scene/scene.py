@@ -58,7 +58,8 @@ class Scene:
     ) -> None:
         self.root, seconds = parent.attach_new_node("scene"), preferences.animation
         self.root.set_shader_input("head", p3d.LMatrix4f())
-        self.place = FloorPlace()
+        #: Where the floor is to lie, and where it has got to.
+        self.place = self._gliding = FloorPlace()
         glyphs = Glyphs(preferences.font)
         self.labels = Labels(self.root, glyphs, seconds, 60)
         # The name of what is pointed at lies on a card, over the rest.
@@ -76,7 +77,7 @@ class Scene:
         self._shapes: Shapes | None = None
         self._head: Head | None = None
         self._laid: tuple[Head | None, Sequence[Rect]] = None, ()
-        self._since = 0.0
+        self._since, self._late = 0.0, False
         #: Characters in the longest name along the floor.
         self._longest = 0
 
@@ -93,7 +94,10 @@ class Scene:
             self.root.set_shader_input("head", p3d.LMatrix4f(*rows.ravel().tolist()))
         self._since += seconds
         stale = (head, panels) != self._laid
-        relay = resketched or (stale and self._since >= (RELAY_ALL_ROUND if head.turns else RELAY))
+        # A head that turns feels a late frame, so there labels follow in a frame of their own.
+        late, self._late = self._late, resketched and head.turns and not self._late
+        due = stale and self._since >= (RELAY_ALL_ROUND if head.turns else RELAY)
+        relay = (resketched or late or due) and not self._late
         marked = study is not None and self._mark(study, resketched)
         try:
             self._label(head, panels, relay, marked)
@@ -101,11 +105,13 @@ class Scene:
             self.labels.clear()
             self._tips.clear()
             self._label(head, panels, True, True)
-        self._edges.aim({0: (self.place.near, self.place.right)})
-        moving = [self._edges.step(seconds), self.labels.step(seconds), self._tips.step(seconds)]
+        if resketched:
+            self._edges.aim({0: (self.place.near, self.place.right)})
+        if self._edges.step(seconds):
+            self._gliding = FloorPlace(*self._edges.rows[0].tolist())
+        moving = [self.labels.step(seconds), self._tips.step(seconds)]
         moving += [part.figures.step(seconds) for part in self._parts]
-        place = FloorPlace(*self._edges.rows[0].tolist())
-        moving.append(self._sheet.update(study, place, self._ink, seconds))
+        moving.append(self._sheet.update(study, self._gliding, self._ink, seconds))
         return resketched or marked or stale or any(moving)
 
     def _resketch(self, study: Study) -> bool:

@@ -154,6 +154,17 @@ class Session:
             bound=self._bound(),
         )
 
+    def glance(self, before: Snapshot) -> Snapshot:
+        """How far a run has come. It ranks nothing, and keeps the lanes of `before`."""
+        return replace(
+            before,
+            step=self.step.number,
+            here=self.step,
+            covered=self.step.covered,
+            acceptances=self._state.acceptances(),
+            uncovered=self._state.ledger.uncovered.copy(),
+        )
+
     def record(self, decision: Decision) -> Step:
         """Make a new step from a decision as it stands, with no ranking. Loading uses this too."""
         footprint = None

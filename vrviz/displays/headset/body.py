@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
+from operator import add, mul, sub
 from typing import NamedTuple
 
 import numpy as np
 
+from vrviz.scene.camera import View
 from vrviz.scene.head import Array, Pose
 
 SIDES = ("left", "right")
@@ -19,9 +22,13 @@ _BENDS = np.array([joint for finger in FINGERS for joint in finger[1:-1]])
 
 
 class Eye(NamedTuple):
-    pose: Pose
+    """Plain numbers: arrays would cost more than all that is done with them."""
+
+    position: tuple[float, float, float]
+    #: A quaternion, real part first.
+    turn: tuple[float, float, float, float]
     #: The tangents of its edges: left, right, down, up.
-    field: tuple[float, float, float, float]
+    field: tuple[float, ...]
 
 
 class Limb(NamedTuple):
@@ -37,6 +44,24 @@ class Limb(NamedTuple):
     down: frozenset[str] = frozenset()
     buttons: frozenset[str] = frozenset()
     joints: Array | None = None
+
+
+def posed(position: Iterable[float], turn: Iterable[float]) -> Pose:
+    """`turn` is a quaternion of any length, real part first."""
+    w, x, y, z = turn
+    s = 2 / (w * w + x * x + y * y + z * z)
+    right = 1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)
+    forward = s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x)
+    up = s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y)
+    rows = np.array((*position, *right, *up, *forward)).reshape(4, 3)
+    return Pose(rows[0], rows[1:])
+
+
+def between(left: Eye, right: Eye) -> Pose:
+    # A quaternion and its negative are the same turn.
+    alike = sum(map(mul, left.turn, right.turn)) > 0
+    middle = [(a + b) / 2 for a, b in zip(left.position, right.position, strict=True)]
+    return posed(middle, map(add if alike else sub, left.turn, right.turn))
 
 
 def bearing(pose: Pose) -> float:
@@ -65,4 +90,6 @@ def bare_hand(joints: Array, head: Pose, side: int) -> Limb:
     # In a fist, too, the thumb lies on the index; but then the other fingers are in the palm.
     fist = math.dist(joints[FINGERS[2][-1]], joints[0]) < 0.045
     pinch = 0.0 if fist else min(max((0.05 - gap) / 0.04, 0.0), 1.0)
-    return Limb(Pose(joints[KNUCKLE], np.array([*head.axes[:2], forward])), pinch, joints=joints)
+    yaw, pitch = math.atan2(-forward[0], forward[1]), -math.asin(min(max(forward[2], -1), 1))
+    axes = View(0, 0, 0, yaw, pitch, 0).pose().axes
+    return Limb(Pose(joints[KNUCKLE], axes), pinch, joints=joints)

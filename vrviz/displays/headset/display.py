@@ -10,13 +10,13 @@ import panda3d.core as p3d
 from vrviz.displays import layers
 from vrviz.displays.graphics import Graphics
 from vrviz.displays.headset import runtime
-from vrviz.displays.headset.body import Limb, bare_hand
+from vrviz.displays.headset.body import Limb, bare_hand, between
 from vrviz.displays.headset.controllers import Controllers
 from vrviz.displays.headset.hanging import Follower, Hanging
 from vrviz.displays.headset.models import Models
 from vrviz.displays.headset.rig import Rig
 from vrviz.displays.headset.settings import load_headset
-from vrviz.displays.optics import frustum, matrix, transform
+from vrviz.displays.optics import frustum, transform
 from vrviz.displays.screen import Screen
 from vrviz.inputs.devices import load_settings
 from vrviz.preferences import Preferences
@@ -118,8 +118,7 @@ class Headset(Screen):
             return True
         self.closed |= session.ended
         if session.worn:
-            left, right = (eye.pose for eye in session.eyes)
-            self.wearer = Pose((left.position + right.position) / 2, (left.axes + right.axes) / 2)
+            self.wearer = between(*session.eyes)
             self._seconds, self._now = min(session.now - self._now, 0.1), session.now
         if session.worn != self.worn:
             self._wear(session.worn)
@@ -207,7 +206,7 @@ class Headset(Screen):
     def _place_eyes(self) -> None:
         eyes = self._session.eyes if self._session else []
         for camera, eye in zip(self._eyes, eyes, strict=True):
-            camera.set_mat(matrix(eye.pose))
+            camera.set_pos_quat(eye.position, p3d.LQuaternionf(*eye.turn))
         if self._fields == (fields := ([eye.field for eye in eyes], self._pixels)):
             return
         self._fields = fields

@@ -12,7 +12,7 @@ from typing import Any
 
 from vrviz.displays.headset.body import Eye
 from vrviz.displays.headset.runtime import PRESENCE, Runtime, UnavailableError, library
-from vrviz.displays.headset.tracking import VALID, Tracking, pose_of
+from vrviz.displays.headset.tracking import VALID, Tracking, floats, placed
 
 xr = library()
 State = xr.SessionState
@@ -105,6 +105,10 @@ class Session:
         for shown, chain in zip(self._shown, self._chains, strict=True):
             shown.sub_image.swapchain = chain
             shown.sub_image.image_rect.extent = xr.Extent2Di(width, height)
+        self._seen = [
+            (floats(view.pose), floats(view.fov), floats(shown.pose), floats(shown.fov))
+            for view, shown in zip(self._views, self._shown, strict=True)
+        ]
         self._layer = xr.CompositionLayerProjection(space=self._space, views=self._shown)
         self._ending = xr.FrameEndInfo(
             environment_blend_mode=xr.EnvironmentBlendMode.OPAQUE,
@@ -201,11 +205,10 @@ class Session:
         )
         if int(self._located.view_state_flags) & VALID == VALID:
             self.eyes = []
-            for view, shown in zip(self._views, self._shown, strict=True):
-                shown.pose, shown.fov = view.pose, (fov := view.fov)
-                angles = fov.angle_left, fov.angle_right, fov.angle_down, fov.angle_up
-                left, right, down, up = map(math.tan, angles)
-                self.eyes.append(Eye(pose_of(view.pose), (left, right, down, up)))
+            for pose, angles, shown_pose, shown_angles in self._seen:
+                shown_pose[:], shown_angles[:] = pose, angles
+                left, right, up, down = map(math.tan, angles)
+                self.eyes.append(Eye(*placed(pose), (left, right, down, up)))
         self.tracking.moment = moment
 
     def close(self) -> None:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from vrviz.displays.headset.body import SIDES, Limb
+from vrviz.displays.headset.body import SIDES, Limb, posed
 from vrviz.displays.headset.runtime import HANDS, Runtime, library
-from vrviz.scene.head import Array, Pose
+from vrviz.scene.head import Array
 
 xr = library()
 #: The flags of a pose whose orientation and position are both known.
@@ -52,17 +54,24 @@ _STATES = dict.fromkeys((*_BUTTONS, "pad"), "Boolean") | {
 }
 
 
-def pose_of(pose: Any) -> Pose:
-    """OpenXR has y up and looks along -z."""
-    x, y, z, w, *position = memoryview(pose).cast("B").cast("f")
-    rows = (
-        (position[0], -position[2], position[1]),
-        (1 - 2 * (y * y + z * z), 2 * (w * y - x * z), 2 * (x * y + w * z)),
-        (2 * (x * y - w * z), -2 * (y * z + w * x), 1 - 2 * (x * x + z * z)),
-        (-2 * (x * z + w * y), 1 - 2 * (x * x + y * y), 2 * (w * x - y * z)),
-    )
-    both = np.array(rows)
-    return Pose(both[0], both[1:])
+def placed(
+    values: Sequence[float],
+) -> tuple[tuple[float, float, float], tuple[float, float, float, float]]:
+    """The position and turn of an OpenXR pose's seven floats. It has y up and looks along -z."""
+    x, y, z, w, right, up, back = values
+    return (right, -back, up), (w, x, -z, y)
+
+
+def floats(structure: Any) -> memoryview[float]:
+    """A live view, much quicker to read than the structure's fields."""
+    return memoryview(structure).cast("B").cast("f")
+
+
+@cache
+def _buttons(side: int, actions: tuple[str, ...]) -> tuple[dict[str, str], frozenset[str]]:
+    """The name in bindings of each action that is a button, and all those names."""
+    own = {name: f"{SIDES[side]}-{name}" for name in _BUTTONS if name in actions}
+    return own, frozenset(own.values())
 
 
 class Tracking:
@@ -81,17 +90,9 @@ class Tracking:
         self._shakes = [xr.HapticActionInfo(actions["shake"], user) for user in users]
         self._sync, self._locate = self._call("xrSyncActions"), self._call("xrLocateSpace")
         self._location = xr.SpaceLocation()
+        self._pose = floats(self._location.pose)
         self._readers = [
-            [
-                (
-                    name,
-                    self._call(f"xrGetActionState{kind}"),
-                    xr.ActionStateGetInfo(actions[name], user),
-                    getattr(xr, f"ActionState{kind}")(),
-                )
-                for name, kind in _STATES.items()
-            ]
-            for user in users
+            [self._reader(name, actions[name], user) for name in _STATES] for user in users
         ]
         self._trackers: list[Any] = []
         if hands and HANDS in runtime.extensions:
@@ -130,6 +131,16 @@ class Tracking:
         self._syncing = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(group)])
         return actions
 
+    def _reader(self, name: str, action: Any, user: Any) -> tuple[str, Callable[[], int], Any]:
+        """A call that fills the state. Its arguments are made once, and need no converting."""
+        state, read = (
+            getattr(xr, f"ActionState{_STATES[name]}")(),
+            f"xrGetActionState{_STATES[name]}",
+        )
+        call, asking = self._call(read), xr.ActionStateGetInfo(action, user)
+        call.argtypes = None
+        return name, partial(call, self._session, ctypes.byref(asking), ctypes.byref(state)), state
+
     def _track_hands(self) -> None:
         self._trackers = [
             xr.create_hand_tracker_ext(self._session, xr.HandTrackerCreateInfoEXT(hand))
@@ -164,21 +175,21 @@ class Tracking:
             return None
         values = {
             name: state.current_state
-            for name, read, asking, state in self._readers[side]
-            if not read(self._session, asking, state) and state.is_active
+            for name, read, state in self._readers[side]
+            if not read() and state.is_active
         }
         if "select" not in values:
             return None
         # A thumb rests on a trackpad, which counts only while it is pressed.
         tilt = values.get("tilt") if values.get("pad", True) else None
-        own = {name: f"{SIDES[side]}-{name}" for name in _BUTTONS if name in values}
+        own, every = _buttons(side, tuple(values))
         return Limb(
-            pose_of(location.pose),
+            posed(*placed(self._pose)),
             values["select"],
             values.get("grip"),
             (0.0, 0.0) if tilt is None else (tilt.x, tilt.y),
             frozenset(control for name, control in own.items() if values[name]),
-            frozenset(own.values()),
+            every,
         )
 
     def joints(self, side: int) -> Array | None:

@@ -18,6 +18,8 @@ _ALPHA = 11
 
 
 class Batch:
+    """Instances of one mesh. The shader does the gliding, so that a frame of it costs nothing."""
+
     def __init__(
         self,
         parent: p3d.NodePath[Any],
@@ -27,13 +29,21 @@ class Batch:
         solid: bool = False,
         columns: tuple[str, ...] = COLUMNS,
     ) -> None:
-        self._node, self._least = gpu.mesh(vertices, columns), len(vertices)
+        both = tuple(f"{column}_{end}" for end in ("to", "from") for column in columns)
+        self._node, self._least = gpu.mesh(vertices, both), len(vertices)
         self.path = gpu.attach(parent, self._node, gpu.shader(name, name), order, solid)
         self.path.hide()
         self._count = 0
+        # Written in place: setting an input anew makes a new render state.
+        self._left = p3d.PTA_float.empty_array(1)
+        self.path.set_shader_input("left", self._left)
 
-    def show(self, rows: Rows) -> None:
+    def glide(self, left: float) -> None:
+        self._left[0] = left
+
+    def show(self, rows: Rows, start: Rows | None = None) -> None:
         if len(rows):
+            rows = np.concatenate([rows, rows if start is None else start], axis=1)
             # Panda3D checks every array against the number of vertices, instanced or not.
             padding = bytes(max(self._least - len(rows), 0) * rows.shape[1] * 4)
             data = self._node.modify_geom(0).modify_vertex_data()
@@ -60,6 +70,7 @@ class Figures:
             (Tween(12, [_ALPHA], seconds), [Batch(parent, "stroke", gpu.QUAD, 40)]),
             (Tween(12, [_ALPHA], seconds), [Batch(parent, "plate", gpu.QUAD, 20)]),
         ]
+        self._sent = [0] * len(self._kinds)
 
     def aim(self, sketch: Sketch, at_once: bool = False) -> None:
         goals = sketch.cones, sketch.blocks, sketch.strokes, sketch.plates
@@ -71,11 +82,14 @@ class Figures:
         if not self._moving:
             return False
         moved = False
-        for tween, batches in self._kinds:
+        for i, (tween, batches) in enumerate(self._kinds):
             if tween.step(seconds):
                 moved = True
                 for batch in batches:
-                    batch.show(tween.rows)
+                    batch.glide(tween.left)
+                    if self._sent[i] != tween.version:
+                        batch.show(tween.end, tween.start)
+                self._sent[i] = tween.version
         self._moving = moved
         return moved
 

@@ -42,6 +42,8 @@ class FloorSheet:
         self._seconds = max(seconds, 1e-6)
         self._picture: Picture | None = None
         self._fade = 1.0
+        self._faded = p3d.PTA_float.empty_array(1)
+        self._path.set_shader_input("fade", self._faded)
         self._lit: tuple[tuple[Grid, Lit], ...] = ()
         self._lights = np.zeros((2, MOST_COLUMNS, 4), np.uint8)
         self._set: Hashable = None
@@ -56,16 +58,18 @@ class FloorSheet:
         changed = picture is not self._picture
         if changed:
             self._show(picture)
-        self._fade = min(self._fade + seconds / self._seconds, 1)
+        if changed or self._fade < 1:
+            self._faded[0] = self._fade = min(self._fade + seconds / self._seconds, 1)
+            changed = True
         changed |= self._light(study, picture)
-        state = picture, study.floor.window, place, ink, self._fade
+        state = picture, study.floor.window, place, ink
         if state != self._set:
             self._set, changed = state, True
             spans = picture.grid.columns.span, picture.grid.rows.span
             pairs = list(zip(study.floor.window[::-1], spans, strict=True))
             sizes = [(high - low) / (end - start) for (low, high), (start, end) in pairs]
             starts = [(low - start) / (end - start) for (low, _), (start, end) in pairs]
-            self._path.set_shader_inputs(window=(*sizes, *starts), fade=self._fade, chosen=ink[:3])
+            self._path.set_shader_inputs(window=(*sizes, *starts), chosen=ink[:3])
             self._path.set_pos_hpr_scale(
                 (-HALF, place.near, 1.5 * LAYER), (0, 0, 0), (place.width, place.depth, 1)
             )

@@ -20,6 +20,9 @@ from vrviz.scene.sketch import Label
 from vrviz.scene.tween import Rows, Tween
 from vrviz.scene.typeset import Block, Typesetter
 
+#: A label that has risen more pixels than this gets a line to its anchor.
+_LEADER = 8
+
 
 class Glyphs:
     """The typesetter, with its atlas kept on the GPU."""
@@ -49,8 +52,9 @@ class Labels:
         # Each row: anchor, slant, offset twice over, opacity, and the length of its leader.
         self._tween = Tween(10, [8], seconds)
         self._blocks: dict[Hashable, Block] = {}
-        self._glyphs: Rows = np.zeros((0, 16), np.float32)
-        self._owners = np.zeros(0, np.int64)
+        self._at_once = not seconds
+        #: The version of the tween that the batches hold.
+        self._sent: int | None = 0
         self._head: Head | None = None
         #: What is on show, and where in the head's view.
         self.shown: list[tuple[Label, Rect]] = []
@@ -72,23 +76,23 @@ class Labels:
             goal[label.key] = (*label.anchor, label.slant, x, y, x, y, 1, risen)
             self._blocks[label.key] = block
             self.shown.append((label, rect))
-        self._tween.aim(goal)
-        self._gather()
-        # Its glyphs may be new even if nothing moves; otherwise the next step draws them.
-        if not self._tween.moving:
-            self._draw()
+        self._tween.aim(goal, self._at_once)
+        # Its glyphs may be new even if nothing moves.
+        self._sent = None
 
     def clear(self) -> None:
         self._tween.aim({})
         self.step(math.inf)
 
     def step(self, seconds: float) -> bool:
-        count = len(self._tween.keys)
-        if not self._tween.step(seconds):
+        tween = self._tween
+        if not tween.step(seconds) and self._sent is not None:
             return False
-        if len(self._tween.keys) != count:
-            self._gather()
-        self._draw()
+        self._text.glide(tween.left)
+        self._leaders.glide(tween.left)
+        if self._sent != tween.version:
+            self._sent = tween.version
+            self._send(np.stack([tween.end, tween.start]))
         return True
 
     def target_at(self, x: float, y: float) -> Target | None:
@@ -97,26 +101,24 @@ class Labels:
                 return label.target
         return None
 
-    def _gather(self) -> None:
+    def _send(self, rows: Rows) -> None:
+        """`rows` are those at the glide's end, and at its start."""
         self._blocks = {key: self._blocks[key] for key in self._tween.keys}
         parts = [block.glyphs for block in self._blocks.values()]
-        self._owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-        self._glyphs = np.zeros((self._owners.size, 16), np.float32)
+        own = rows.repeat([len(part) for part in parts], axis=1)
+        glyphs = np.zeros((*own.shape[:2], 16), np.float32)
         if parts:
-            self._glyphs[:, 4:] = np.concatenate(parts)
-
-    def _draw(self) -> None:
-        rows = self._tween.rows
-        own, glyphs = rows[self._owners], self._glyphs.copy()
-        glyphs[:, :8] += own[:, :8]
-        # Squared, so that a label that leaves is gone before its successor is legible.
-        glyphs[:, 11] *= own[:, 8] ** 2
-        self._text.show(glyphs)
-        risen = rows[rows[:, 9] > 8]
-        leaders = np.zeros((len(risen), 12), np.float32)
-        if self._head is not None and len(risen):
-            pixel = self._head.upward(risen[:, :3].astype(np.float64))
-            leaders[:, :3], leaders[:, 3] = risen[:, :3] + 3 * pixel, 1
-            leaders[:, 4:7] = risen[:, :3] + pixel * risen[:, 5:6]
-            leaders[:, 8:11], leaders[:, 11] = palette.FAINT[:3], risen[:, 8] * 0.7
-        self._leaders.show(leaders)
+            glyphs[..., 4:] = np.concatenate(parts)
+        glyphs[..., :8] += own[..., :8]
+        glyphs[..., 11] = np.sqrt(glyphs[..., 11]) * own[..., 8]
+        self._text.show(*glyphs)
+        risen = rows[:, (rows[..., 9] > _LEADER).any(axis=0)]
+        leaders = np.zeros((*risen.shape[:2], 12), np.float32)
+        if self._head is not None and risen.size:
+            anchors = risen[..., :3]
+            pixel = self._head.upward(anchors.reshape(-1, 3).astype(float)).reshape(anchors.shape)
+            leaders[..., :3], leaders[..., 3] = anchors + 3 * pixel, 1
+            leaders[..., 4:7] = anchors + pixel * risen[..., 5:6]
+            leaders[..., 8:11] = palette.FAINT[:3]
+            leaders[..., 11] = risen[..., 8] * 0.7 * (risen[..., 9] > _LEADER)
+        self._leaders.show(*leaders)
