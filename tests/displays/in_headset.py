@@ -17,8 +17,7 @@ from vrviz.control import clusters
 from vrviz.displays.headset.body import curls
 from vrviz.displays.headset.runtime import library
 from vrviz.inputs.events import Motion, Point, Press
-from vrviz.model.targets import Cell
-from vrviz.scene.layout.stage import APRON_NEAR
+from vrviz.model.targets import Bar, Cell
 
 
 @pytest.fixture(scope="module")
@@ -199,24 +198,30 @@ def test_taken_off_it_leaves_the_desktop_and_put_on_it_is_where_it_was(app):
     assert len(app.cover()) == count
 
 
-def test_histograms_move_nobody_and_any_recentring_stands_before_them(app):
+def test_histograms_rise_ahead_on_the_floor_and_move_nobody(app):
     start = app.eyes_in_scene()
     app.tap(click=1)
-    assert app.study.charts.shown and "Rules rise" in app.notices
+    (chart,) = app.study.charts.shown
+    places = [app.viewer.scene.locate(bar) for bar, _, _ in chart.bars]
+    assert places and all(start[1] + 0.5 < y < -0.5 for _, y, _ in places)
     assert app.eyes_in_scene() == pytest.approx(start)
-    app.signal("ReferenceSpaceChangePending", change_time=0)
-    before = app.eyes_in_scene()
-    assert before[1] < APRON_NEAR
-    app.tap(stick=(0, -1))
-    app.tap("left", click=1)
-    assert app.eyes_in_scene() == pytest.approx(before)
-    app.tap("left", b=1)
-    choose(app, "Headset")
-    choose(app, "Room")
-    assert app.eyes_in_scene() == pytest.approx(before)
+    app.aim(places[0])
+    assert isinstance(app.study.hovered, Bar)
     app.tap(click=1)
-    app.signal("ReferenceSpaceChangePending", change_time=0)
-    assert app.eyes_in_scene() == pytest.approx(start)
+    assert not app.study.charts.shown
+
+
+def test_every_way_to_recentre_leads_to_the_start(app):
+    start = app.eyes_in_scene()
+    for recentre in (
+        lambda: app.signal("ReferenceSpaceChangePending", change_time=0),
+        lambda: app.tap("left", click=1),
+        lambda: (app.tap("left", b=1), choose(app, "Headset"), choose(app, "Room")),
+    ):
+        app.tap(stick=(0, -1))
+        assert app.eyes_in_scene()[1] < start[1] - 0.5
+        recentre()
+        assert app.eyes_in_scene() == pytest.approx(start)
 
 
 def test_a_cluster_that_rises_out_of_sight_is_mentioned(app):

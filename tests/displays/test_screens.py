@@ -27,15 +27,17 @@ VIEW = View(0, 0, 0, 0, 0, 10)
 STEREO = {"convergence": 8, "eye-distance": 0.4, "swap": False, "squeezed": False}
 
 
-def drawn(look, shapes, view=VIEW):
-    """The picture of white lines, each given by its ends."""
+def drawn(look, shapes, view=VIEW, origins=None, left=0):
+    """The picture of white lines, each given by its ends, and perhaps gliding from `origins`."""
     display = open_display(graphics(), preferences.load({"quality": "good"} | look), False)
     try:
         rods = Batch(display.world, "stroke", gpu.QUAD, 0)
         head = np.zeros((4, 4))
         head[0], head[1, 3] = (*view.pose().position, 0.002), 1
         rods.path.set_shader_input("head", p3d.LMatrix4f(*head.ravel()))
-        rods.show(np.array([(*a, 3, *b, 0, 1, 1, 1, 1) for a, b in shapes], np.float32))
+        ends = shapes, origins or shapes
+        rods.show(*np.array([[(*a, 3, *b, 0, 1, 1, 1, 1) for a, b in own] for own in ends], "f4"))
+        rods.glide(left)
         display.look(view, Rect(0, 0, *display.size))
         return (pictures.grab(display) - 40.0).clip(0)
     finally:
@@ -45,6 +47,13 @@ def drawn(look, shapes, view=VIEW):
 def middle(channel):
     columns = channel.sum(axis=0)
     return (columns * (np.arange(len(columns)) + 0.5)).sum() / columns.sum()
+
+
+def test_a_gliding_line_is_drawn_where_it_has_got_to():
+    start, between, end = ([((x, 0, -1), (x, 0, 1))] for x in (-2, 1, 2))
+    look = {"size": "320x180"}
+    gliding = drawn(look, end, origins=start, left=0.25)
+    assert gliding.any() and (gliding == drawn(look, between)).all()
 
 
 @pytest.mark.parametrize("distance", [5, 8, 20])

@@ -13,7 +13,7 @@ from vrviz_engine.session.session import CANDIDATES
 from vrviz_engine.session.snapshot import Lane, Member, Snapshot
 from vrviz_engine.settings import Settings
 
-CURVE_POINTS = 96
+CURVE_POINTS = 48
 
 #: Concepts so far, and the share that they cover.
 Curve = tuple[tuple[int, float], ...]

@@ -51,6 +51,8 @@ class Head:
     centre: tuple[float, float]
     #: For a worn or surrounded view: text faces the eye and is sized by angle.
     turns: bool = False
+    #: Whether it is that of someone who stands on the floor, which must then stay as it is.
+    worn: bool = False
 
     def project(self, points: Array) -> tuple[Array, Array]:
         """The pixel of each point, and how far ahead it is."""

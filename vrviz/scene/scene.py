@@ -33,6 +33,11 @@ RELAY = 0.2
 #: The same for a head that turns: its labels have room all round, so only walking upsets them.
 RELAY_ALL_ROUND = 0.6
 _NOTHING = object()
+_WHOLE, _BACK, _ASIDE = (
+    FloorPlace(),
+    FloorPlace(stage.FLOOR_BACK),
+    FloorPlace(right=stage.FLOOR_ASIDE),
+)
 
 
 class Hit(NamedTuple):
@@ -59,7 +64,7 @@ class Scene:
         self.root, seconds = parent.attach_new_node("scene"), preferences.animation
         self.root.set_shader_input("head", p3d.LMatrix4f())
         #: Where the floor is to lie, and where it has got to.
-        self.place = self._gliding = FloorPlace()
+        self.place = self._gliding = _WHOLE
         glyphs = Glyphs(preferences.font)
         self.labels = Labels(self.root, glyphs, seconds, 60)
         # The name of what is pointed at lies on a card, over the rest.
@@ -85,7 +90,7 @@ class Scene:
         self, study: Study | None, head: Head, panels: Sequence[Rect], seconds: float
     ) -> bool:
         """Says whether the picture may differ from the last."""
-        resketched = study is not None and self._resketch(study)
+        resketched = study is not None and self._resketch(study, head.worn)
         if head is not self._head:
             self._head = head
             rows = np.zeros((4, 4))
@@ -114,25 +119,28 @@ class Scene:
         moving.append(self._sheet.update(study, self._gliding, self._ink, seconds))
         return resketched or marked or stale or any(moving)
 
-    def _resketch(self, study: Study) -> bool:
+    def _resketch(self, study: Study, worn: bool) -> bool:
         if study is not self._study:
             self._study = study
             some = islice(study.board.columns.names, 1000)
             self._longest = min(max(map(len, some)), floor.NAME_LENGTH)
             for part in self._parts:
                 part.stamp = _NOTHING
-        place = FloorPlace(right=stage.FLOOR_ASIDE) if study.voxels.value else FloorPlace()
-        place = self.place = FloorPlace(stage.FLOOR_BACK) if study.charts.shown else place
+        if study.charts.shown:
+            place = _WHOLE if worn else _BACK
+        else:
+            place = _ASIDE if study.voxels.value else _WHOLE
+        self.place, near = place, stage.APRON_AHEAD if worn else stage.APRON_NEAR
         cones, bars, names, cubes, _ = self._parts
         if (inked := (study.snapshot, study.cone, study.proposal)) != self._inked:
             self._inked, self._ink = inked, _ink(study)
         ink = self._ink
         solids = cones.update(lanes.stamp(study), lambda: lanes.sketch(study))
-        solids |= bars.update(histograms.stamp(study), lambda: histograms.sketch(study))
+        solids |= bars.update(histograms.stamp(study, near), lambda: histograms.sketch(study, near))
         if solids:
             self._shapes, self._lit = None, _NOTHING
         if named := names.update(
-            floor.stamp(study, place, ink), lambda: floor.sketch(study, place, ink)
+            floor.stamp(study, place, ink, worn), lambda: floor.sketch(study, place, ink, worn)
         ):
             names.figures.aim(names.sketch)
         if risen := cubes.update(

@@ -45,8 +45,6 @@ class Headset(Screen):
         self._settings, glove = load_headset(), load_settings().glove
         #: Whether somebody is looking through it.
         self.worn = False
-        #: Whether they recentred through the runtime in this frame.
-        self.recentred = False
         self._session: Session | None = None
         found = runtime.connect()
         try:
@@ -123,9 +121,8 @@ class Headset(Screen):
         if session.worn != self.worn:
             self._wear(session.worn)
             changed = True
-        self.recentred = session.recentred
         if self.worn:
-            if self.recentred:
+            if session.recentred:
                 self.recentre(self.rig.tabletop)
             self._hanging.follow(self.wearer, self._seconds)
             if session.focused:
@@ -200,7 +197,7 @@ class Headset(Screen):
             return self._head
         axes = View(0, 0, 0, rig.yaw, 0.35, 0).pose().axes
         pose = Pose(rig.in_scene(self._reader.point), axes)
-        self._head = Head(pose, DESK, self._label_focal, free.centre, turns=True)
+        self._head = Head(pose, DESK, self._label_focal, free.centre, turns=True, worn=True)
         return self._head
 
     def _place_eyes(self) -> None:

@@ -11,7 +11,7 @@ from vrviz.displays.headset.body import bearing
 from vrviz.displays.headset.settings import LARGEST, SMALLEST
 from vrviz.scene.camera import REACH
 from vrviz.scene.head import Array, Pose
-from vrviz.scene.layout.stage import APRON_NEAR, FLOOR_NEAR
+from vrviz.scene.layout.stage import FLOOR_NEAR
 
 #: One starts on the map, a step in from its near edge.
 START = np.array([0, FLOOR_NEAR + 0.45, 0])
@@ -56,7 +56,7 @@ class Rig:
         x, y, z = head.position.tolist()
         self._ground = z - STANDING if self.seated else 0.0
         if tabletop:
-            near = np.array([0, APRON_NEAR - 0.6, 0])
+            near = np.array([0, FLOOR_NEAR - 1.4, 0])
             self._pin(np.array([x, y, z - TABLE_BELOW]), near, -bearing(head), TABLE_SIZE)
         else:
             self._pin(np.array([x, y, self._ground]), START, -bearing(head), self._usual)

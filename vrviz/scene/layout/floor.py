@@ -36,13 +36,13 @@ def _lit_columns(study: Study) -> tuple[int, ...]:
     return tuple(box.members(study.board.sides(box)[1])[:COLUMN_NAMES].tolist())
 
 
-def stamp(study: Study, place: FloorPlace, ink: Colour) -> Hashable:
+def stamp(study: Study, place: FloorPlace, ink: Colour, worn: bool) -> Hashable:
     picture = study.floor.picture.value
     marks = picture and picture.most, study.element, study.advice.suggestions.value
-    return place, study.floor.window, _lit_columns(study), ink, marks
+    return place, study.floor.window, _lit_columns(study), ink, marks, worn
 
 
-def sketch(study: Study, place: FloorPlace, ink: Colour) -> Sketch:
+def sketch(study: Study, place: FloorPlace, ink: Colour, worn: bool) -> Sketch:
     """`ink` is the colour of the chosen box."""
     out = Sketch()
     middle = place.point(0.5, 0.5, LAYER / 2)
@@ -50,7 +50,12 @@ def sketch(study: Study, place: FloorPlace, ink: Colour) -> Sketch:
     out.plate("rim", middle, half, faded(palette.CONTROL, 0.55), 0.08, 0.08)
     if place.near == FLOOR_NEAR:
         _names(out, study, place, ink)
-    _legend(out, study, place)
+    for label in _legends(study, place):
+        if worn:
+            # Seen from the floor, text that stands at a far corner runs across the cones.
+            x = label.anchor[0] + (1.8 if label.key == "axes" else -1.8)
+            label = label._replace(anchor=(x, FLOOR_FAR, 0), align=(0.5, 1), backed=True)
+        out.labels.append(label)
     if study.element is not None:
         outline(out, "element", study, place, study.element, palette.WHITE)
     _suggestions(out, study, place)
@@ -97,7 +102,7 @@ def _spread(axis: FloorAxis, span: Span, count: int) -> Iterable[int]:
     return axis.order[places[np.argsort(-widths, kind="stable")]].tolist()  # type: ignore[no-any-return]
 
 
-def _legend(out: Sketch, study: Study, place: FloorPlace) -> None:
+def _legends(study: Study, place: FloorPlace) -> Iterable[Label]:
     board, picture = study.board, study.floor.picture.value
     shown = []
     for axis, (low, high) in zip((board.rows, board.columns), study.floor.window, strict=True):
@@ -105,7 +110,7 @@ def _legend(out: Sketch, study: Study, place: FloorPlace) -> None:
         some = f"{last - first + 1:,} of " * (last - first + 1 < axis.order.size)
         shown.append(f"{axis.title} ({some}{axis.order.size:,})")
     axes = (Line(f"↓ {shown[0]}    → {shown[1]}", palette.MUTED, 11),)
-    out.labels.append(Label("axes", place.point(-0.1 / place.depth, 0), axes, (0, 0), rank=2.9))
+    yield Label("axes", place.point(-0.1 / place.depth, 0), axes, (0, 0), rank=2.9)
     words = palette.MUTED
     if picture is not None and picture.most is not None:
         parts = [
@@ -118,7 +123,7 @@ def _legend(out: Sketch, study: Study, place: FloorPlace) -> None:
         parts = [("■ ", palette.UNCOVERED), ("uncovered   ", words)]
         parts += [("■ ", palette.COVERED), ("covered", words)]
     key = tuple(Line(part, colour, 11, inline=True) for part, colour in parts)
-    out.labels.append(Label("legend", (place.right, FLOOR_FAR + 0.1, 0), key, (1, 0), rank=2.9))
+    yield Label("legend", (place.right, FLOOR_FAR + 0.1, 0), key, (1, 0), rank=2.9)
 
 
 def outline(

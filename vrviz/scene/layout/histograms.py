@@ -21,11 +21,12 @@ TALLEST, DEEPEST = 0.42, 0.42
 _NAMES, _TICKS = 0.85, 0.2
 
 
-def stamp(study: Study) -> Hashable:
-    return study.charts.shown, id(study.shown.notes)
+def stamp(study: Study, near: float) -> Hashable:
+    return study.charts.shown, near, id(study.shown.notes)
 
 
-def sketch(study: Study) -> Sketch:
+def sketch(study: Study, near: float) -> Sketch:
+    """`near` is the y of their near edge."""
     out, charts = Sketch(), study.charts.shown
     if not charts:
         return out
@@ -41,15 +42,22 @@ def sketch(study: Study) -> Sketch:
     room = 2 * HALF + 0.5 - len(charts) * (_NAMES + _TICKS)
     pitch = min(room / sum(wanted), 0.42)
     x = -(sum(wanted) * pitch + len(charts) * (_NAMES + _TICKS)) / 2 - 0.2
+    legend = Label("bars", (0.15, FLOOR_FAR + 0.1, 0), (), rank=2.5)
+    if near != APRON_NEAR:
+        # They stand on the floor's picture, over which their names could not be read.
+        depth = APRON_FAR - APRON_NEAR - max(spare, 0)
+        middle, half = (-0.1, near + depth / 2 - 0.15, 2 * LAYER), (-x, depth / 2 + 0.35)
+        out.plate("mat", middle, half, faded(palette.SKY, 0.94), 0.2, softness=0.1)
+        legend = legend._replace(anchor=(0.1, near + depth, tallest), offset=(0, 34), backed=True)
     for chart, columns in zip(charts, wanted, strict=True):
-        _block(out, study, chart, x + _NAMES, columns * pitch, scale, tallest, (low, high))
+        _block(out, study, chart, (x + _NAMES, near), columns * pitch, scale, tallest, (low, high))
         x += _NAMES + columns * pitch + _TICKS
     parts = [
         (f"bars: {settings.height} high, {settings.colour} {text.figure(low)} ", palette.MUTED)
     ]
     parts += [*(("■", colour) for colour in palette.HEAT), (f" {text.figure(high)}", palette.MUTED)]
     key = tuple(Line(part, colour, 11, inline=True) for part, colour in parts)
-    out.labels.append(Label("bars", (0.15, FLOOR_FAR + 0.1, 0), key, rank=2.5))
+    out.labels.append(legend._replace(lines=key))
     return out
 
 
@@ -57,16 +65,16 @@ def _block(
     out: Sketch,
     study: Study,
     chart: Chart,
-    left: float,
+    corner: tuple[float, float],
     width: float,
     scale: Scale,
     tallest: float,
     tints: tuple[float, float],
 ) -> None:
-    board, own = study.board, chart.concept
+    board, own, (left, near) = study.board, chart.concept, corner
     rows = max(len(chart.conclusions), 1)
     dx, dy = width / max(len(chart.premises), 1), min((APRON_FAR - APRON_NEAR) / rows, DEEPEST)
-    far, right = APRON_NEAR + rows * dy, left + width
+    far, right = near + rows * dy, left + width
     middle, half = (
         (left + width / 2, far - rows * dy / 2, LAYER),
         (width / 2 + 0.04, rows * dy / 2 + 0.04),
@@ -95,7 +103,7 @@ def _block(
         return (Line(arrow + words + more, palette.MUTED, 11.5),)
 
     for x, premise in enumerate(chart.premises):
-        anchor = left + (x + 0.5) * dx, APRON_NEAR - 0.06, 0.0
+        anchor = left + (x + 0.5) * dx, near - 0.06, 0.0
         out.labels.append(
             Label((own, "if", premise), anchor, line(premise), (1, 0.5), (-3, 0), SLANT, 3)
         )

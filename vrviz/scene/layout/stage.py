@@ -16,6 +16,8 @@ FLOOR_FAR, FLOOR_NEAR = -0.72, -3.3
 FLOOR_BACK, FLOOR_ASIDE = -1.4, 0.3
 #: Where histograms stand.
 APRON_FAR, APRON_NEAR = -2.55, -4.1
+#: Their near edge for someone who stands on the floor: on it, and ahead of where one starts.
+APRON_AHEAD = -2.15
 #: Flat things lie in layers this far apart, clear of depth-buffer noise.
 LAYER = 0.004
 
