@@ -23,7 +23,7 @@ from pathlib import Path
 
 from common import Report
 
-# In place of this folder, whose devices.py and viewer.py would hide the tests' helpers.
+# In place of this folder, whose devices.py would hide the tests' helpers.
 sys.path.pop(0)
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 

@@ -1,10 +1,35 @@
-"""How long work reports on itself and is told to stop."""
+"""How long work reports on itself, is told to stop, and makes way for a frame."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from threading import RLock
+from typing import TypeVar
 
 import numpy as np
 
 from vrviz_engine.errors import CancelledError
+
+T = TypeVar("T")
+
+#: Held by a thread that must not be late. Each array call of its own lets go of the interpreter,
+#: and to win that back from a busy thread, hundreds of times, would take longer than a frame.
+RIGHT_OF_WAY = RLock()
+#: Its holder may itself be waiting for the work, so nobody gives way for longer.
+_COURTESY = 0.05
+
+
+def give_way() -> None:
+    if RIGHT_OF_WAY.acquire(timeout=_COURTESY):
+        RIGHT_OF_WAY.release()
+
+
+def giving_way(items: Iterable[T]) -> Iterator[T]:
+    """For a long loop that must not be cancelled, or has no `Progress`."""
+    for i, item in enumerate(items, 1):
+        if not i % 32:
+            give_way()
+        yield item
 
 
 class Progress:
@@ -21,6 +46,7 @@ class Progress:
 
     def check(self) -> None:
         """Raise `CancelledError` once `cancel` has been called."""
+        give_way()
         if self.flag[0]:
             raise CancelledError("cancelled")
 

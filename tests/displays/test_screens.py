@@ -51,7 +51,7 @@ def middle(channel):
 
 def test_a_gliding_line_is_drawn_where_it_has_got_to():
     start, between, end = ([((x, 0, -1), (x, 0, 1))] for x in (-2, 1, 2))
-    look = {"size": "320x180"}
+    look = {"size": "320x240"}
     gliding = drawn(look, end, origins=start, left=0.25)
     assert gliding.any() and (gliding == drawn(look, between)).all()
 

@@ -34,6 +34,7 @@ from vrviz.routing.router import Router
 from vrviz.scene.camera import Camera
 from vrviz.scene.head import Rect
 from vrviz.scene.scene import Scene
+from vrviz_engine.progress import RIGHT_OF_WAY
 
 if TYPE_CHECKING:
     from vrviz.displays.headset.display import Headset
@@ -116,7 +117,13 @@ class Viewer:
 
     def update(self, seconds: float) -> bool:
         """All of a frame but the drawing."""
-        changed = self.display.poll()
+        # A headset's poll waits for the next frame, which is the time for other work.
+        polled = self.display.poll()
+        with RIGHT_OF_WAY:
+            self._changed = self._advance(seconds) or polled
+        return self._changed
+
+    def _advance(self, seconds: float) -> bool:
         self.router.update(seconds)
         self.desktop.typing, self.desktop.paused = self.desk.typing is not None, self.router.busy
         self.pointers.now += seconds
@@ -132,7 +139,7 @@ class Viewer:
             panels -= 1
             for each in self.inputs:
                 each.show(study.snapshot.share)
-        changed |= self.desk.update(seconds, panels)
+        changed = self.desk.update(seconds, panels)
         self.camera.steer(self.router.speeds, seconds)
         changed |= self.framing.update(self.desk.free, seconds)
         head, self.head = self.head, self.display.look(self.camera.view, self.desk.free)
@@ -144,7 +151,6 @@ class Viewer:
         changed |= self._cursors.update(self.pointers.all.values())
         if self._immersion:
             self._immersion.show()
-        self._changed = changed
         return changed
 
     def close(self) -> None:

@@ -80,9 +80,11 @@ class Files:
         self.open(lambda _: journalled(Exploration(dataset, lanes=LANES)), path)
 
     def resume(self, recovery: Recovery) -> None:
-        self.open(
-            lambda progress: recovery.resume(progress, LANES)[1], then=lambda _: self.refresh()
-        )
+        def done(failure: str | None) -> None:
+            if failure:  # Another viewer may have taken it.
+                self.refresh()
+
+        self.open(lambda progress: recovery.resume(progress, LANES)[1], then=done)
 
     def discard(self, recovery: Recovery) -> None:
         self.unsaved = tuple(other for other in self.unsaved if other != recovery)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from vrviz.model.targets import LOOSE, Cone
 from vrviz_engine.measures import Measure
+from vrviz_engine.progress import giving_way
 from vrviz_engine.session.boxes import Box, Candidate
 from vrviz_engine.session.session import CANDIDATES
 from vrviz_engine.session.snapshot import Lane, Member, Snapshot
@@ -44,7 +45,7 @@ def cover_of(snapshot: Snapshot) -> Cover:
     return Cover(
         snapshot,
         members,
-        tuple(Cone(m.iteration, m.candidate.box, m.step) for m in members),
+        tuple(Cone(m.iteration, m.candidate.box, m.step) for m in giving_way(members)),
         tuple(m.candidate.box for m in members),
         best,
     )

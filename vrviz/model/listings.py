@@ -22,7 +22,7 @@ from vrviz.model.targets import LOOSE, Bar, Cell, Cone, Target
 from vrviz.palette import Colour
 from vrviz_engine.bits import Floats
 from vrviz_engine.context import Indices
-from vrviz_engine.progress import Progress
+from vrviz_engine.progress import Progress, giving_way
 from vrviz_engine.session.boxes import Box
 from vrviz_engine.session.snapshot import Lane
 
@@ -72,7 +72,8 @@ def arrange(
     kept = np.ones(len(listing), np.bool_)
     for word in query.casefold().split():
         axes = board.dataset.context.axes
-        kept &= listing.holding([np.array([word in n.casefold() for n in axis]) for axis in axes])
+        masks = [np.array([word in name.casefold() for name in giving_way(own)]) for own in axes]
+        kept &= listing.holding(masks)
         progress.check()
     rows = np.flatnonzero(kept).astype(np.int32)
     if column == 0:
@@ -99,7 +100,7 @@ def _among(board: Board, boxes: Sequence[Box]) -> Callable[[Sequence[Mask]], Mas
 
     def holding(masks: Sequence[Mask]) -> Mask:
         axes = [axis for axis, mask in enumerate(masks) if mask.any()]
-        return np.array([holds(box, masks, axes) for box in boxes], np.bool_)
+        return np.array([holds(box, masks, axes) for box in giving_way(boxes)], np.bool_)
 
     return holding
 
@@ -141,7 +142,9 @@ def of_cover(board: Board, cover: Cover) -> Listing:
 
     figures = (
         Figure("Step", _floats([member.iteration for member in members])),
-        Figure("Rows", _floats([box.sizes[board.sides(box)[0]] for box in cover.boxes])),
+        Figure(
+            "Rows", _floats([box.sizes[board.sides(box)[0]] for box in giving_way(cover.boxes)])
+        ),
         Figure("New", _floats([member.new for member in members])),
     )
     spare = sum(member.redundant for member in members)

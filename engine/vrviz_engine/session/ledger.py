@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from vrviz_engine.bits import ONE, Words, kernel, popcount
 from vrviz_engine.context import Indices, Offsets
+from vrviz_engine.progress import giving_way
 from vrviz_engine.session.boxes import Footprint
 
 
@@ -38,7 +39,7 @@ def count_new(uncovered: Words, footprint: Footprint) -> int:
 def recount(footprints: Sequence[Footprint], wanted: Words) -> list[int]:
     """How many `wanted` elements each box adds to those before it."""
     uncovered = wanted.copy()
-    return [take(uncovered, *footprint)[1] for footprint in footprints]
+    return [take(uncovered, *footprint)[1] for footprint in giving_way(footprints)]
 
 
 def read_bits(uncovered: Words, addresses: Offsets) -> NDArray[np.bool_]:
@@ -58,9 +59,9 @@ def find_redundant(
     order = range(len(footprints)) if drop_order is None else drop_order
     # A box is needed for those elements that no later box and no earlier, kept box covers.
     uncovered = wanted.copy()
-    unlater = [take(uncovered, *footprints[i])[0] for i in reversed(order)]
+    unlater = [take(uncovered, *footprints[i])[0] for i in giving_way(reversed(order))]
     uncovered[:] = wanted
-    for i in order:
+    for i in giving_way(order):
         flags[i] = not _count(uncovered, footprints[i][0], unlater.pop())
         if drop_order is None or not flags[i]:
             take(uncovered, *footprints[i])

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from vrviz_engine.errors import CancelledError, CommandError
-from vrviz_engine.progress import Progress
+from vrviz_engine.progress import Progress, giving_way
 from vrviz_engine.session import commands
 from vrviz_engine.session.boxes import Bound, Box, Candidate, Ground, Offer, Plan, Planner, Strategy
 from vrviz_engine.session.history import (
@@ -179,9 +179,9 @@ class Session:
     def move(self, target: Step) -> None:
         """Make `target` the present step, leaving `back` and `redo` links as they are."""
         undo, make = route(self.step, target)
-        for step in undo:
+        for step in giving_way(undo):
             self._state.leave(step)
-        for step in make:
+        for step in giving_way(make):
             self._enter(step)
         self.step = target
 

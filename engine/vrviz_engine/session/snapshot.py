@@ -10,6 +10,7 @@ import numpy as np
 
 from vrviz_engine.bits import ZERO, Words
 from vrviz_engine.measures import Measure
+from vrviz_engine.progress import giving_way
 from vrviz_engine.session.boxes import Bound, Box, Candidate, Element
 from vrviz_engine.session.history import Accepted, Step
 from vrviz_engine.session.ledger import find_redundant, recount
@@ -124,7 +125,7 @@ class Snapshot:
         """
         rows = [
             (step.decision, step.parent, step.footprint)
-            for step in self.acceptances
+            for step in giving_way(self.acceptances)
             if isinstance(step.decision, Accepted) and step.parent and step.footprint
         ]
         footprints = [footprint for _, _, footprint in rows]
@@ -148,6 +149,6 @@ class Snapshot:
                 before.settings,
             )
             for (decision, before, _), new, redundant in zip(
-                rows, news, find_redundant(footprints, everything).tolist(), strict=True
+                giving_way(rows), news, find_redundant(footprints, everything).tolist(), strict=True
             )
         ]
