@@ -17,7 +17,8 @@ from pathlib import Path
 
 from common import Report, duration
 from sweep.inputs import CROSSES, SHAPES
-from sweep.jobs import JOBS, RIVALS, Job
+from sweep.jobs import JOBS, Job
+from sweep.rivals import RIVALS
 from sweep.running import Outcome, Runner
 
 GROWTH = 12
@@ -60,15 +61,21 @@ def line(report: Report, what: str, usual: Outcome | None, large: Outcome | None
 
 
 def both(run: Callable[..., Outcome | None], sizes: list[float], limit: float) -> Pair:
-    """What fails at the usual size is not tried at the larger."""
+    """What fails at the usual size is not tried at the larger.
+
+    The larger may take what a result that grows with the square would excuse, so that its growth
+    is seen, but at most twelve time-outs.
+    """
     usual = run(sizes[0], limit)
-    return [usual, usual if usual is None or usual.fault else run(sizes[1], limit)]
+    if usual is None or usual.fault:
+        return [usual, usual]
+    return [usual, run(sizes[1], max(limit, GROWTH * min(10 * usual.seconds, limit)))]
 
 
 def rivals(report: Report, runner: Runner, ours: Outcomes, sizes: list[float]) -> None:
     report.section("Against the rivals: at most half their time")
     for rival in RIVALS:
-        if not find_spec(rival.module):
+        if rival.module and not find_spec(rival.module):
             report.row(f"{rival.name} is not installed", "not run")
             continue
         for (name, shape), outcomes in ours.items():
@@ -127,7 +134,7 @@ def main() -> None:
     parser.add_argument("--shape", action="append", choices=SHAPES, help="only this shape")
     parser.add_argument("--size", type=float, default=1, help="multiply the usual size")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--limit", type=float, default=2, help="seconds until a job is a miss")
+    parser.add_argument("--limit", type=float, default=2, help="the usual size's time-out, seconds")
     parser.add_argument("--full", action="store_true", help="every shape for every job")
     parser.add_argument("--python", action="store_true", help="no whole processes")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")

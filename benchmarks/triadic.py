@@ -5,11 +5,11 @@ Usage: python benchmarks/triadic.py [--cpu]
 
 from __future__ import annotations
 
-from collections import defaultdict
 from functools import partial
 
 import numpy as np
 from common import DATA, Report, duration, peak_megabytes, scaled, table, timed
+from sweep.rivals import plain_python
 
 from vrviz_engine.context import Context, TriadicContext
 from vrviz_engine.readers import ReadOptions, read
@@ -39,26 +39,6 @@ def random_triples(conditions: int, count: int) -> TriadicContext:
     cells = np.sort(np.random.default_rng(0).choice(np.prod(shape), count, replace=False))
     names = [list(map(str, range(n))) for n in shape]
     return TriadicContext(*names, np.column_stack(np.unravel_index(cells, shape)).astype(np.int32))
-
-
-def plain_python(rows: list[list[int]]) -> int:
-    """The triclusters at least half full, with dicts and sets: faster than any public program."""
-    extents, intents, modi = defaultdict(set), defaultdict(set), defaultdict(set)
-    for g, m, b in rows:
-        extents[m, b].add(g)
-        intents[g, b].add(m)
-        modi[g, m].add(b)
-    pool = {}
-    extents, intents, modi = (
-        {key: pool.setdefault(frozenset(s), frozenset(s)) for key, s in sets.items()}
-        for sets in (extents, intents, modi)
-    )
-    boxes, none = {(extents[m, b], intents[g, b], modi[g, m]) for g, m, b in rows}, frozenset()
-    return sum(
-        2 * sum(len(modi.get((g, m), none) & modus) for g in extent for m in intent)
-        >= len(extent) * len(intent) * len(modus)
-        for extent, intent, modus in boxes
-    )
 
 
 def dense_triclusters(context: TriadicContext) -> int:

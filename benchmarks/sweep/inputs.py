@@ -130,6 +130,10 @@ class Case:
         return [row.tolist() for row in np.split(self.couples[:, 1], ends)]
 
     @cached_property
+    def triple_rows(self) -> list[list[int]]:
+        return self.cells.tolist()
+
+    @cached_property
     def matrix(self) -> np.ndarray:
         matrix = np.zeros((self.height, self.width), np.bool_)
         matrix[*self.couples.T] = True

@@ -1,10 +1,8 @@
-"""Every job of the engine, as Python calls it and as the command line does, and its rivals."""
+"""Every job of the engine, as Python calls it and as the command line does."""
 
 from __future__ import annotations
 
-import io
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -19,23 +17,18 @@ class Job:
     name: str
     #: A file of `Case`, or one of its properties.
     source: str
-    #: Given the source and the case, it returns the size of its result.
-    run: Callable[[Any, Any], int]
+    #: What is timed. It is given the source and the case.
+    run: Callable[[Any, Any], Any]
     #: The command line, after which the file comes. `{least}` and `{out}` are filled in.
     line: str = ""
     #: Whether the input or the output spells out every cell of the table.
     spelt: bool = False
+    #: The size of what `run` returns, which may grow faster than the input.
+    size: Callable[[Any], int] = int
 
     @property
     def is_export(self) -> bool:
         return self.name.startswith("export")
-
-
-@dataclass(frozen=True)
-class Rival(Job):
-    #: The module that it needs, and our job that it competes with.
-    module: str = ""
-    against: str = ""
 
 
 #: The file that stands for a source on the command line.
@@ -68,11 +61,6 @@ def _members(cover: vrviz.Cover) -> int:
     return sum(sum(step.decision.candidate.box.sizes) for step in steps)
 
 
-def _back_and_redo(cover: vrviz.Cover, _: object) -> int:
-    cover.back().redo()
-    return _members(cover)
-
-
 def _stepping(table: vrviz.Data, _: object) -> int:
     cover = vrviz.explore(table)
     for _ in range(10):
@@ -93,11 +81,12 @@ def _covering() -> Iterator[Job]:
         yield Job(
             f"cover {next(iter(options.values()))}",
             "table",
-            lambda table, _, options=options: _members(vrviz.cover(table, **options)),
+            lambda table, _, options=options: vrviz.cover(table, **options),
             f"cover{_flags(options)}",
+            size=_members,
         )
     yield Job("ten steps", "table", _stepping)
-    yield Job("back and redo", "cover", _back_and_redo)
+    yield Job("back and redo", "cover", lambda cover, _: cover.back().redo(), size=_members)
     yield Job("floor ordering", "table", _ordering)
     yield Job("open", "cover.vrviz", lambda path, _: _members(vrviz.explore(path)), "cover")
     yield Job(
@@ -126,6 +115,11 @@ def _covering() -> Iterator[Job]:
     yield Job("basis", "cover", lambda cover, _: len(cover.basis()), "rules --basis --limit 200")
 
 
+def _cluster_members(clustering: Any) -> int:
+    found = clustering._found
+    return int(found.clusters.sizes[found.kept].sum())
+
+
 def _clustering() -> Iterator[Job]:
     for kind, source, options in (
         ("biclusters", "table", {}),
@@ -137,8 +131,9 @@ def _clustering() -> Iterator[Job]:
         yield Job(
             kind + ", merged" * bool(options),
             source,
-            lambda data, _, kind=kind, options=options: len(getattr(vrviz, kind)(data, **options)),
+            lambda data, _, kind=kind, options=options: getattr(vrviz, kind)(data, **options),
             f"{kind} --limit 200{_flags(options)}",
+            size=_cluster_members,
         )
     for source in "table", "triples":
         for name, options in {"all": {}, "one": {"user": "g1"}}.items():
@@ -180,42 +175,4 @@ def _exporting() -> Iterator[Job]:
         )
 
 
-def _pyfim(rows: list[list[int]], case: Any) -> int:
-    import fim
-
-    return int(sum(fim.fpgrowth(rows, target="c", supp=-case.least, report="#").values()))
-
-
-def _scikit_mine(rows: list[list[int]], case: Any) -> int:
-    from skmine.itemsets import LCM
-
-    return len(LCM(min_supp=case.least).fit_transform(rows))
-
-
-def _mlxtend(matrix: Any, case: Any) -> int:
-    """It has no closed sets, so its result is all the frequent ones."""
-    import pandas
-    from mlxtend.frequent_patterns import fpgrowth
-
-    return len(fpgrowth(pandas.DataFrame(matrix), (case.least - 0.5) / len(matrix)))
-
-
-def _pybmf(matrix: Any, _: object) -> int:
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        from PyBMF.models import GreConD
-        from scipy.sparse import csr_matrix
-
-        model = GreConD()
-        quiet = dict.fromkeys(("display", "show_logs", "save_model", "show_result"), False)
-        model.fit(csr_matrix(matrix.astype(float)), task="reconstruction", **quiet)
-    return int(model.U.sum() + model.V.sum())
-
-
 JOBS = [*_reading(), *_covering(), *_clustering(), *_exporting()]
-RIVALS = [
-    Rival("pyfim", "rows", _pyfim, module="fim", against="count concepts"),
-    Rival("scikit-mine", "rows", _scikit_mine, module="skmine", against="list concepts"),
-    Rival("mlxtend", "matrix", _mlxtend, spelt=True, module="mlxtend", against="list concepts"),
-    Rival("PyBMF", "matrix", _pybmf, spelt=True, module="PyBMF", against="cover grecond"),
-]
-NAMED = {job.name: job for job in (*JOBS, *RIVALS)}

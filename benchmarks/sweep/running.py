@@ -24,13 +24,16 @@ from typing import Any, NamedTuple
 
 from common import CPU, clock
 
-from sweep.jobs import FILES, NAMED, Job
+from sweep.jobs import FILES, JOBS, Job
+from sweep.rivals import RIVALS
 
 #: A size that loads or compiles a job's kernels, and takes no time besides.
 TINY = 0.01
-_GRACE = 2
+#: Seconds in which a job must answer Ctrl-C.
+_GRACE = 0.5
 #: A job quicker than this is run again, and the best time kept.
 _BRIEF = 0.03
+_NAMED = {job.name: job for job in (*JOBS, *RIVALS)}
 
 
 class Outcome(NamedTuple):
@@ -68,7 +71,7 @@ def _measure(job: Job, source: Any, case: Any) -> Outcome:
     Path("/proc/self/clear_refs").write_text("5")  # Forget the earlier peak.
     before, start = _memory("VmRSS"), clock()
     result = job.run(source, case)
-    return Outcome(clock() - start, _memory("VmHWM") - before, result)
+    return Outcome(clock() - start, _memory("VmHWM") - before, job.size(result))
 
 
 def _serve(pipe: Connection, folder: Path, seed: int) -> None:
@@ -78,7 +81,7 @@ def _serve(pipe: Connection, folder: Path, seed: int) -> None:
     case_of = cache(lambda shape, size: Case(folder, shape, size, seed))
 
     def answer(name: str, shape: str, size: float, as_line: bool) -> object:
-        job, case = NAMED[name], case_of(shape, size)
+        job, case = _NAMED[name], case_of(shape, size)
         if job.spelt and case.height * case.width > MOST_CELLS:
             return None
         if as_line:
