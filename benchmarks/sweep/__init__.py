@@ -1,1 +1,1 @@
-"""The parts of `shapes.py`: what it times, on what, and how."""
+"""What the sweeps time, on what, and how."""

@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 from viewer.harness import running
@@ -6,6 +8,7 @@ from vrviz import palette
 from vrviz.actions import Action, Axis
 from vrviz.inputs.events import Button, Cue, Motion, Point, Presence, Press, Wheel
 from vrviz.model.targets import Bar, Cell, Cone
+from vrviz_engine.concepts.ground import ConceptGround
 
 PAPER = {"measure": "lift", "order": "rows"}
 PUBLISHED = ["ce", "cef", "ceg", "c", "f", "cdf", "bfg", "abfg"]
@@ -134,6 +137,27 @@ def test_a_concept_is_proposed_from_the_floor():
         app.click(app.place_of(cell(app, "2", "e")))
         app.press("accept", "accept")
         assert words(app) == ["abfg"]
+
+
+def test_a_slow_ranking_shows_its_progress_and_can_be_given_up(monkeypatch):
+    def endless(*arguments):
+        while True:
+            arguments[-1].report("Seeking")
+            time.sleep(0.001)
+
+    with running() as app:
+        app.press("accept")
+        before = app.study.snapshot
+        monkeypatch.setattr(ConceptGround, "plan", endless)
+        app.viewer.controller.configure(strategy="minimum")
+        while not (app.model.activity and app.model.activity.stage == "Seeking"):
+            app.viewer.update(0.1)
+        app.feed.events.append(Press("keyboard", Action.CANCEL))
+        app.viewer.update(0)
+        assert not app.viewer.router.busy
+        app.settle()
+        after = app.study.snapshot
+        assert (after.step, after.lane) == (before.step, before.lane) and "Stopped" in app.notices
 
 
 def test_play_keeps_its_pace_and_pause_stops_it():

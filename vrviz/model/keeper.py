@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from vrviz.model.board import Board, lay_board
-from vrviz_engine.errors import InputError
+from vrviz_engine.errors import CancelledError, InputError
 from vrviz_engine.exploration import PLANES, TRICLUSTERS, Exploration, Kind, Note, Plane, Subject
 from vrviz_engine.progress import Progress
 from vrviz_engine.saving import Journal
@@ -82,9 +82,10 @@ class Keeper:
         self._publish(board, snapshot)
 
     def execute(self, command: commands.Command, progress: Progress) -> None:
+        """If the lane that a command leads to is given up, the command is undone."""
         journal, board = self._held()
-        exploration = journal.exploration
-        session = self._session_for(command)
+        own, session = journal.exploration.session(), self._session_for(command)
+        start, snapshot = own.step, None
         self.watched = False
 
         def watch() -> None:
@@ -94,10 +95,15 @@ class Keeper:
 
         try:
             session.execute(command, progress, watch)
-        finally:
             # Ranking the next lane can take long, and the decision must not wait for it.
             self._sync()
-            self._publish(board, exploration.session().snapshot())
+            if not isinstance(command, commands.RUNS):
+                snapshot = own.snapshot(progress)
+        except CancelledError:
+            own.execute(commands.GoTo(start.number))
+            raise
+        finally:
+            self._publish(board, snapshot or own.snapshot())
 
     def _session_for(self, command: commands.Command) -> Session:
         """Verdicts go to the tricluster session, and so must the `Back` that undoes one."""

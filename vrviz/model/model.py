@@ -56,10 +56,13 @@ class Model:
         fraction = slow[0].fraction
         return Activity(slow[0].stage or "Working", fraction and round(fraction, 2))
 
+    def abandon(self) -> bool:
+        """Give up a step or an export whose progress is on show."""
+        return self.work.abandon(PATIENCE)
+
     def stop(self) -> bool:
         """Pause, and cancel whatever is taking long. Says whether there was anything."""
-        writing = any(task.writing and task.job.age > PATIENCE for task in self.work.tasks)
-        stopped = self.work.stop() or (writing and self.work.stop_writing())
+        stopped = self.abandon() | self.work.stop()
         return stopped or (self.study is not None and self.study.withdraw(PATIENCE))
 
     def update(self, seconds: float) -> None:

@@ -19,7 +19,6 @@ from vrviz_engine.session.snapshot import Status
 BACKLOG = 32
 #: Seconds between two glances at a run.
 GLANCE = 0.1
-_RUNS = (commands.RunToEnd, commands.FinishFewest)
 _MOVES = (commands.Back, commands.GoTo, commands.Configure)
 
 
@@ -30,8 +29,10 @@ class Task:
     then: Callable[[str | None], None] | None
     #: Whether it goes on until it is finished or stopped, holding up all that follows.
     long: bool
-    #: Whether it writes a file, which only an outright stop may cut short.
+    #: Whether it writes a file, and so changes nothing that a press could mean.
     writing: bool
+    #: What to say if it is given up for taking too long. Without this, it cannot be.
+    abandoned: str
 
 
 class Work:
@@ -58,6 +59,7 @@ class Work:
         then: Callable[[str | None], None] | None = None,
         long: bool = False,
         writing: bool = False,
+        abandoned: str = "",
     ) -> None:
         """Do `work` on the engine thread, after all that was asked before it."""
 
@@ -66,7 +68,7 @@ class Work:
             work(progress)
             return True
 
-        self.tasks.append(Task(Job(self._thread, run), then, long, writing))
+        self.tasks.append(Task(Job(self._thread, run), then, long, writing, abandoned))
 
     def open(self, opener: Opener, then: Callable[[str | None], None] | None = None) -> None:
         self.stop()
@@ -82,7 +84,14 @@ class Work:
                 return
             self.stop()
         if len(self.tasks) < BACKLOG:
-            self.submit(partial(self.keeper.execute, command), then, isinstance(command, _RUNS))
+            self._execute(command, then)
+
+    def _execute(
+        self, command: commands.Command, then: Callable[[str | None], None] | None = None
+    ) -> None:
+        long = isinstance(command, commands.RUNS)
+        abandoned = "" if long else "Stopped. The cover is as it was."
+        self.submit(partial(self.keeper.execute, command), then, long, abandoned=abandoned)
 
     def play(self) -> None:
         self.playing, self._waited = True, self._pace
@@ -95,11 +104,14 @@ class Work:
                 task.job.progress.cancel()
         return stopped
 
-    def stop_writing(self) -> bool:
-        writing = [task for task in self.tasks if task.writing]
-        for task in writing:
-            task.job.progress.cancel()
-        return bool(writing)
+    def abandon(self, patience: float) -> bool:
+        """Give up the task in hand, if it may be and has taken longer than `patience`."""
+        if (
+            overdue := bool(self.tasks and self.tasks[0].abandoned)
+            and self.tasks[0].job.age > patience
+        ):
+            self.tasks[0].job.progress.cancel()
+        return overdue
 
     def update(self, seconds: float) -> list[Callable[[], None]]:
         """Take in what the engine has done. Call the results once `shown` has been acted on."""
@@ -115,8 +127,8 @@ class Work:
             if failure:
                 self.playing = False
                 self._notices.warn(failure)
-            elif task.writing and not done:
-                self._notices.warn("The export was stopped, and nothing was written.")
+            elif task.abandoned and not done:
+                self._notices.warn(task.abandoned)
             if task.then and (done or failure):
                 sequels.append(partial(task.then, failure))
         if self.tasks:
@@ -134,7 +146,7 @@ class Work:
             self.playing = False
         elif self._waited >= self._pace:
             self._waited = 0.0
-            self.submit(partial(self.keeper.execute, commands.Accept(automatic=True)))
+            self._execute(commands.Accept(automatic=True))
 
     def close(self) -> None:
         """Decisions and exports that are still queued are carried out first."""

@@ -103,7 +103,9 @@ class Router:
                 if source not in pointers.all and self._model.study is not None:
                     # A mouse left lying on the floor must not go on highlighting.
                     self._model.study.hovered = None
-                if self._backlog or not self._ready(action):
+                if action is Action.CANCEL and self._model.work.stepping and self._model.abandon():
+                    self._backlog.clear()
+                elif self._backlog or not self._ready(action):
                     self._backlog.append(event)
                 else:
                     self.press(action)

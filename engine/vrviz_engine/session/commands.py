@@ -99,3 +99,5 @@ Command = (
     | GoTo
     | Show
 )
+#: Those that go on until the cover is finished. Cancelled, they keep what they have accepted.
+RUNS = (RunToEnd, FinishFewest)

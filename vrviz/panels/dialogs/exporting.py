@@ -20,6 +20,7 @@ from vrviz_engine.progress import Progress
 from vrviz_engine.saving import SUFFIX
 
 _FORMATS = [suffix for suffix in HOLDS if suffix != SUFFIX]
+_STOPPED = "The export was stopped, and nothing was written."
 
 
 class Export(Destination):
@@ -91,7 +92,7 @@ class Export(Destination):
                 notices.say(f"Wrote {', '.join(map(str, written))}")
 
         work.playing = False
-        work.submit(run, done, writing=True)
+        work.submit(run, done, writing=True, abandoned=_STOPPED)
 
 
 class Picture(Destination):
