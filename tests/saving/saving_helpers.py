@@ -81,7 +81,12 @@ def everything(exploration):
         subject: (
             session.step.number,
             [
-                (s.decision, s.settings, s.covered, *map(number, (s.parent, s.back, s.redo)))
+                (
+                    s.decision,
+                    s.settings,
+                    s.covered,
+                    *map(number, (s.parent, s.back, session.history.redo.get(s))),
+                )
                 for s in session.history.steps
             ],
         )

@@ -1,11 +1,14 @@
 import csv
+import gc
 import json
+import weakref
 
 import pytest
 from PIL import Image
 from viewer.harness import running
 
 from vrviz.actions import Action
+from vrviz.examples import resolve
 from vrviz.inputs.events import Typed, Wheel
 from vrviz_engine.saving import load, save
 from vrviz_engine.session.commands import RunToEnd
@@ -142,3 +145,18 @@ def test_saved_triclusters_open_on_their_plane(tmp_path):
         enter(app, "mine")
     with running(tmp_path / "mine.vrviz") as app:
         assert app.study.board.plane == (0, 2) and not app.study.board.of_concepts
+
+
+def test_closed_work_is_freed_without_a_collection():
+    """The viewer seldom collects, because that would hold its frames."""
+    with running("zoo") as app:
+        app.press("accept", "accept", "back", "rules", "map", "run")
+        held = weakref.ref(app.study.snapshot.acceptances[0].footprint[1])
+        gc.disable()
+        try:
+            app.viewer.files.open_path(resolve("paper"))
+            app.settle()
+            app.press("accept")
+            assert held() is None
+        finally:
+            gc.enable()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import math
 import sys
 import time
 import traceback
@@ -18,8 +17,11 @@ from vrviz_engine.errors import InputError
 PAUSE = 1 / 125
 #: Longer frames count as this long, or one hitch would skip a whole animation.
 LONGEST = 0.1
-#: What a closed study held is collected after so many still seconds, or else within so many.
-TIDY_AFTER, TIDY_WITHIN = 1.0, 30.0
+#: After so many still seconds, frames come half as often.
+DOZE = 1.0
+#: A full collection finds little but exported figures, and holds several frames. It waits until
+#: the viewer has been left alone for the first, or else until the second, of these seconds.
+TIDY_AFTER, TIDY_WITHIN = 20.0, 1800.0
 #: Failed frames in a row after which there is no point in going on.
 FAILURES = 30
 
@@ -36,7 +38,7 @@ def run(viewer: Viewer, each: Callable[[float], object] | None = None) -> None:
     """Until the window is closed. `each` is called before every frame with its seconds."""
     favour_frames()
     last, failures, title = time.monotonic(), 0, ""
-    study, due, still = 0, math.inf, 0.0
+    tidied, still = last, 0.0
     while not (viewer.quitting or viewer.display.closed):
         now = time.monotonic()
         seconds, last = min(now - last, LONGEST), now
@@ -52,14 +54,13 @@ def run(viewer: Viewer, each: Callable[[float], object] | None = None) -> None:
             if failures == 1:
                 traceback.print_exc()
             viewer.model.notices.warn(f"Something went wrong ({error!r}). Your work is kept.")
-        if study != (study := id(viewer.model.study)):
-            due = min(due, now + TIDY_WITHIN)
-        if now > due or (still > TIDY_AFTER and due < math.inf):
-            due = math.inf
+        alone = still > TIDY_AFTER and not viewer.head.worn and gc.get_count()[2]
+        if alone or now > tidied + TIDY_WITHIN:
+            tidied = now
             gc.collect()
         if isinstance(viewer.display, Screen) and title != (title := _title(viewer)):
             viewer.display.retitle(title)
-        time.sleep(max((PAUSE if still < TIDY_AFTER else 2 * PAUSE) - (time.monotonic() - now), 0))
+        time.sleep(max((PAUSE if still < DOZE else 2 * PAUSE) - (time.monotonic() - now), 0))
 
 
 def settle(viewer: Viewer, patience: float = float("inf")) -> None:

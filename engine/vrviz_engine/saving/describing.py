@@ -58,10 +58,10 @@ class Outline:
     def of(cls, exploration: Exploration) -> Outline:
         sessions, subject = exploration.sessions, exploration.subject
         links = {
-            (number, step.number): _links(step.back, step.redo)
+            (number, step.number): _links(session.history, step)
             for number, session in enumerate(sessions.values())
             for step in session.history.steps
-            if step.redo is not None or step.back is not step.parent
+            if step.back is not step.parent or step in session.history.redo
         }
         view = {
             key: list(map(float, numbers))
@@ -81,8 +81,9 @@ def work_records(
     exploration: Exploration, before: Outline, now: Outline, progress: Progress
 ) -> Iterator[Struct]:
     """What leads from `before` to `now`, which outlines `exploration` as it stands."""
-    trees = [exploration.sessions[subject].history.steps for subject in now.steps]
-    for number, (subject, steps) in enumerate(zip(now.steps, trees, strict=True)):
+    trees = [exploration.sessions[subject].history for subject in now.steps]
+    for number, (subject, tree) in enumerate(zip(now.steps, trees, strict=True)):
+        steps = tree.steps
         if subject not in before.steps:
             yield records.Session(subject.kind, subject.plane, steps[0].settings)
         for step in steps[before.steps.get(subject, 1) :]:
@@ -94,8 +95,7 @@ def work_records(
                 line.bound = records.Bound(bound.lower_bound, bound.kept, witness)
             yield line
     for number, place in sorted({key for key, _ in before.links.items() ^ now.links.items()}):
-        step = trees[number][place]
-        yield records.Link(number, place, *_links(step.back, step.redo))
+        yield records.Link(number, place, *_links(trees[number], trees[number].steps[place]))
     for key in before.notes | now.notes:
         if (note := now.notes.get(key, Note())) != before.notes.get(key, Note()):
             subject, box = key
@@ -104,7 +104,8 @@ def work_records(
     yield now.state
 
 
-def _links(back: history.Step | None, redo: history.Step | None) -> Links:
+def _links(tree: history.History, step: history.Step) -> Links:
+    back, redo = step.back, tree.redo.get(step)
     return None if back is None else back.number, None if redo is None else redo.number
 
 

@@ -122,10 +122,12 @@ def _step(sessions: list[Session], session: int, number: int) -> history.Step:
 
 def _link(link: records.Link, sessions: list[Session]) -> None:
     step = _step(sessions, link.session, link.step)
-    step.back, step.redo = (
+    step.back, redo = (
         None if number is None else _step(sessions, link.session, number)
         for number in (link.back, link.redo)
     )
+    if redo is not None:
+        sessions[link.session].history.redo[step] = redo
     _require(step.back is None or step.back.depth < step.depth, "back leads forwards")
 
 

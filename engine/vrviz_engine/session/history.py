@@ -72,9 +72,7 @@ class Step:
     last_rejection: Step | None = None
     #: Where `Back` leads: the parent, or the start of the command that ended here.
     back: Step | None = None
-    redo: Step | None = None
-    #: The latest step made from this one, and the one made from its parent before this one.
-    child: Step | None = None
+    #: The step made from its parent before this one.
     sibling: Step | None = None
     #: Elements before this place in the strategy's order need no second look.
     cursor: int = 0
@@ -115,10 +113,15 @@ class Step:
 
 
 class History:
+    """Steps point only backwards, so a closed history is freed with no garbage collection."""
+
     def __init__(self, settings: Settings) -> None:
         self.steps = [Step(0, None, None, settings)]
         #: The last step of each branch, oldest first.
         self.tips = {0: self.steps[0]}
+        #: Where `Redo` leads from a step, and the latest step made from it.
+        self.redo: dict[Step, Step] = {}
+        self.child: dict[Step, Step] = {}
 
     def grow(
         self,
@@ -170,7 +173,8 @@ class History:
         if plan_holds:
             step.plan, step.saved_bound = parent.plan, parent.saved_bound
         self.steps.append(step)
-        step.sibling, parent.child = parent.child, step
+        step.sibling, self.child[parent] = self.child.get(parent), step
+        self.redo.pop(parent, None)
         self.tips.pop(parent.number, None)
         self.tips[step.number] = step
         return step

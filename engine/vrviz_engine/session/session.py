@@ -109,9 +109,9 @@ class Session:
                     raise CommandError("This is the start: there is nothing to undo.")
                 self._return_to(start.back)
             case commands.Redo():
-                if start.redo is None:
+                if start not in self.history.redo:
                     raise CommandError("There is nothing to redo.")
-                self.move(start.redo)
+                self.move(self.history.redo[start])
             case commands.GoTo(number):
                 if not 0 <= number < len(self.history.steps):
                     raise CommandError(f"There is no step {number}.")
@@ -143,7 +143,7 @@ class Session:
             total=self._total,
             skipped=self._state.skipped.frozen(),
             can_back=step.back is not None,
-            can_redo=step.redo is not None,
+            can_redo=step in self.history.redo,
             branches=tuple(
                 Branch(tip.number, tip.accepted, tip.covered)
                 for tip in self.history.tips.values()
@@ -170,7 +170,6 @@ class Session:
         footprint = None
         if isinstance(decision, Accepted):
             footprint = self.ground.footprint(decision.candidate.box)
-        self.step.redo = None
         self._enter(
             self.history.grow(self.step, decision, footprint, self._state.toggled(decision))
         )
@@ -193,7 +192,7 @@ class Session:
         """Take a step that ends the command begun at `start`, by default the present step."""
         start = start or self.step
         # Deciding as before rejoins the old branch, so that it is not there twice.
-        child = self.step.child
+        child = self.history.child.get(self.step)
         while child is not None:
             if child.back is start and child.decision == decision:
                 self._enter(child)
@@ -207,7 +206,7 @@ class Session:
         # Going straight back, leave a trail for `Redo` to follow command by command.
         while undo and not make and step is not target:
             before = step.back if step.back and step.back.depth > target.depth else target
-            before.redo, step = step, before
+            self.history.redo[before], step = step, before
         self.move(target)
 
     def _run(self, progress: Progress, watch: Callable[[], None] | None) -> None:
