@@ -9,8 +9,9 @@ Names load on first use, so that importing the package, as every command does, i
 
 from __future__ import annotations
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from vrviz_engine.lazy import on_first_use
 
 if TYPE_CHECKING:
     from vrviz.api.covers import Cover, cover, explore
@@ -19,6 +20,18 @@ if TYPE_CHECKING:
     from vrviz.api.triadic import Clustering, biclusters, recommend, triclusters, triconcepts
     from vrviz_engine.errors import CommandError, InputError, VrvizError
     from vrviz_engine.exports.listing import Listing
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            ".api.covers": "Cover cover explore",
+            ".api.data": "Data load",
+            ".api.lattices": "compare concepts count_concepts",
+            ".api.triadic": "Clustering biclusters recommend triclusters triconcepts",
+            "vrviz_engine.errors": "CommandError InputError VrvizError",
+            "vrviz_engine.exports.listing": "Listing",
+        },
+    )
 
 __all__ = [
     "Clustering",
@@ -40,22 +53,6 @@ __all__ = [
     "triconcepts",
 ]
 
-_HOMES = {
-    "vrviz.api.covers": ("Cover", "cover", "explore"),
-    "vrviz.api.data": ("Data", "load"),
-    "vrviz.api.lattices": ("compare", "concepts", "count_concepts"),
-    "vrviz.api.triadic": ("Clustering", "biclusters", "recommend", "triclusters", "triconcepts"),
-    "vrviz_engine.errors": ("CommandError", "InputError", "VrvizError"),
-    "vrviz_engine.exports.listing": ("Listing",),
-}
 
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        for home, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(home), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return __all__
+def __dir__() -> list[str]:
+    return __all__

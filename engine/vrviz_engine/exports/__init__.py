@@ -8,17 +8,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from vrviz_engine.exports.contents import CONTENTS, HOLDS, ExistsError, offered, targets
+from vrviz_engine.lazy import on_first_use
 
 if TYPE_CHECKING:
     from vrviz_engine.exports.files import export
 else:
-
-    def __getattr__(name: str) -> object:
-        if name != "export":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from vrviz_engine.exports.files import export
-
-        return export
-
+    __getattr__ = on_first_use(__name__, {".files": "export"})
 
 __all__ = ["CONTENTS", "HOLDS", "ExistsError", "export", "offered", "targets"]

@@ -5,9 +5,9 @@ Names load on first use, so that the command line can import `ReadOptions` witho
 
 from __future__ import annotations
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from vrviz_engine.lazy import on_first_use
 from vrviz_engine.readers.options import LAYOUTS, SUFFIXES, Cut, Layout, ReadOptions, parse_cut
 
 if TYPE_CHECKING:
@@ -15,6 +15,16 @@ if TYPE_CHECKING:
     from vrviz_engine.readers.files import read
     from vrviz_engine.readers.memory import from_data
     from vrviz_engine.readers.previews import Preview, preview
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            ".dataset": "ColumnUse Dataset Reading",
+            ".files": "read",
+            ".memory": "from_data",
+            ".previews": "Preview preview",
+        },
+    )
 
 __all__ = [
     "LAYOUTS",
@@ -31,20 +41,3 @@ __all__ = [
     "preview",
     "read",
 ]
-
-_HOMES = {
-    "ColumnUse": "dataset",
-    "Dataset": "dataset",
-    "Reading": "dataset",
-    "read": "files",
-    "from_data": "memory",
-    "Preview": "previews",
-    "preview": "previews",
-}
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -5,9 +5,9 @@ Opening a data file needs none of the rest, so the rest loads on first use.
 
 from __future__ import annotations
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from vrviz_engine.lazy import on_first_use
 from vrviz_engine.saving.opening import SUFFIX, is_saved, open_exploration
 
 if TYPE_CHECKING:
@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     from vrviz_engine.saving.journal import ConflictError, Journal
     from vrviz_engine.saving.recovery import Recovery, recoverable
 else:
-
-    def __getattr__(name: str) -> object:
-        homes = {"load": "files", "save": "files", "Journal": "journal"}
-        homes |= {"ConflictError": "journal", "Recovery": "recovery", "recoverable": "recovery"}
-        if name not in homes:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{homes[name]}"), name)
-
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            ".files": "load save",
+            ".journal": "ConflictError Journal",
+            ".recovery": "Recovery recoverable",
+        },
+    )
 
 __all__ = [
     "SUFFIX",
