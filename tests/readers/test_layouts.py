@@ -182,3 +182,80 @@ def test_a_preview_has_the_rows_whether_or_not_they_can_be_read(tmp_path):
     refused = preview(path, ReadOptions(drop="colour"))
     assert (refused.dataset, refused.rows) == (None, shown.rows)
     assert "'colour'" in refused.refusal
+
+
+GRANTS = (
+    "user,right,system,on\nann,read,CRM,1.5.\nann,read,SAP,2.5.\nbob,read,SAP,2.5.\nbob,vpn,,3.5.\n"
+)
+
+
+@pytest.mark.parametrize("columns", ["user,system+right", "1,3+2 --header"])
+def test_columns_are_joined_into_one_attribute(reading, columns):
+    dataset = reading(GRANTS, f"--columns {columns}")
+    assert rows_of(dataset) == {"ann": ["CRM: read", "SAP: read"], "bob": ["SAP: read", "vpn"]}
+    assert "attributes from right and system; dropped on" in dataset.reading.summary
+
+
+def test_joined_names_that_read_alike_stay_apart(reading):
+    dataset = reading("u,a,b\ng,x: y,z\nh,x,y: z\n", "--columns u,a+b")
+    assert sorted(rows_of(dataset).values()) == [["x: y: z"], ["x: y: z (2)"]]
+
+
+def test_a_heading_with_a_plus_is_one_column(reading):
+    assert rows_of(reading("u,a,b,a+b\ng,1,2,x\n", "--columns u,a+b")) == {"g": ["x"]}
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ("--columns user,system+rihgt", "'rihgt', which is not there"),
+        ("--columns user,system+user", "one column twice"),
+        ("--columns user,system+right --layout table", "only in pairs and triples"),
+        ("--columns user,right,system+on --layout pairs --quantities", "cannot be joined"),
+    ],
+)
+def test_a_bad_join_is_refused(reading, args, message):
+    with pytest.raises(InputError, match=message):
+        reading(GRANTS, args)
+
+
+def test_a_dropped_column_that_tells_rows_apart_is_pointed_out(reading):
+    summary = reading(GRANTS, "--columns user,right").reading.summary
+    assert summary.endswith("count as one, unless you give --columns user,system+right")
+    again = reading(GRANTS + "bob,read,SAP,9.5.\n", "--columns user,system+right")
+    assert again.reading.summary.endswith("1 repeat counted once")
+
+
+SURVEY = "name,staff,app\nAlp,10,yes\nBay,25,no\nCove,15,yes\n"
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "Average,16.7,\n",
+        "Total,50,2\nMean,16.67,0.67\n",
+        "Source: the CRM,,\n",
+        "\nBlanks mean no answer\nAsk Sales\n",
+        "Total,50,\n,,\n* as of May,,\n",
+    ],
+)
+def test_totals_averages_and_footnotes_are_no_objects(reading, foot):
+    dataset = reading(SURVEY + foot)
+    assert rows_of(dataset) == rows_of(reading(SURVEY))
+    assert "5 skipped" in dataset.reading.summary or "6 skipped" in dataset.reading.summary
+
+
+@pytest.mark.parametrize("foot", ["Average,17,", "Average,20.5,no", "Great white shark,,"])
+def test_a_last_row_that_only_looks_like_one_of_those_is_an_object(reading, foot):
+    assert reading(SURVEY + foot).context.objects[-1] == foot.partition(",")[0]
+
+
+def test_a_title_directly_above_baskets(reading):
+    baskets = "tea,whole milk\ntea\nbun,tea,whole milk\nbun\n"
+    assert rows_of(reading("Till receipts of May\n" + baskets)) == rows_of(reading(baskets))
+    assert rows_of(reading("rye bread\n" + baskets))["1"] == ["rye bread"]
+
+
+def test_a_column_of_free_text_is_pointed_out(reading):
+    rows = "".join(f"n{i},{'ab'[i % 2]},{f'said {i}' * (i % 2)}\n" for i in range(40))
+    assert reading("name,plan,remark\n" + rows).reading.summary.endswith("--drop 'remark'")

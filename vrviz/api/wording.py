@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import shlex
+
 from vrviz.text import counted, percent
+from vrviz_engine.context import AXES, Context
+from vrviz_engine.exploration import Plane
 from vrviz_engine.exports.results import Results
 from vrviz_engine.measures import Measure
+from vrviz_engine.readers import Dataset
 from vrviz_engine.session.snapshot import Status
 from vrviz_engine.settings import Method
 
@@ -31,6 +36,8 @@ def summary(results: Results) -> str:
 def cautions(results: Results) -> list[str]:
     """What a reader of the cover should know, and what to do about it."""
     members, lines = results.members, []
+    if line := axis_left_out(results.exploration.dataset, results.subject.plane):
+        lines.append(line)
     single = sum(m.measure is Measure.LIFT and m.candidate.box.sizes[0] == 1 for m in members)
     if single and 4 * single >= len(members):
         lines.append(
@@ -43,3 +50,18 @@ def cautions(results: Results) -> list[str]:
             "may exist. The cover is valid all the same."
         )
     return lines
+
+
+def axis_left_out(dataset: Dataset, plane: Plane) -> str | None:
+    """A plane of triples merges the third axis: as roles, it would grant in every system."""
+    if isinstance(dataset.context, Context):
+        return None
+    (third,) = {0, 1, 2} - set(plane)
+    line = f"This covers {' × '.join(AXES[axis] for axis in plane)}, and ignores the {AXES[third]}."
+    uses = dataset.reading.columns
+    rows, columns, rest = (
+        "+".join(use.name for use in uses if use.role == AXES[axis]) for axis in (*plane, third)
+    )
+    wanted = shlex.quote(f"{rows},{rest}+{columns}")
+    advice = f" To keep them, read the data with --layout pairs --columns {wanted}."
+    return line + advice * bool(rows and not dataset.options.quantities)

@@ -25,7 +25,7 @@ def _read_options(columns: str = "", **given: Any) -> ReadOptions:
 _reading = partial(option, section="reading the file")
 _READING = {
     "layout": _reading(str, "NAME", f"One of {', '.join(LAYOUTS)}."),
-    "columns": _reading(str, "A,B[,C]", "The columns to use: names, or numbers from 1."),
+    "columns": _reading(str, "A,B[,C]", "The columns to use, by name or number. B+C joins two."),
     "names": _reading(str, "COLUMN|none", "The column that names the objects."),
     "header": _reading(bool, None, "Whether the first row names the columns."),
     "drop": _reading(list[str], "COLUMN", "Leave a column out. Repeatable."),

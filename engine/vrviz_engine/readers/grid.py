@@ -38,13 +38,44 @@ class Headings:
             f"Give a column's number, or one of {listed(map(quoted, self.names), 12)}",
         )
 
-    def chosen(self, job: Job) -> list[int]:
-        """The places of the columns that `--columns` and `--drop` leave."""
-        places = [self.find(column, "columns", job) for column in job.options.columns]
-        if len(set(places)) < len(places):
+    def groups(self, job: Job) -> list[list[int]]:
+        """The places that `--columns` and `--drop` leave. Those joined by + are one group."""
+        groups = [
+            [self.find(part, "columns", job) for part in self._parts(column)]
+            for column in job.options.columns
+        ]
+        if len({at for group in groups for at in group}) < sum(map(len, groups)):
             raise job.refusal("--columns gives one column twice", "Give each once")
         dropped = {self.find(column, "drop", job) for column in job.options.drop}
-        return [place for place in places or range(len(self.names)) if place not in dropped]
+        groups = groups or [[at] for at in range(len(self.names))]
+        return [kept for group in groups if (kept := [at for at in group if at not in dropped])]
+
+    def _parts(self, column: str) -> list[str]:
+        parts = column.split("+")
+        return parts if self.place_of(column) is None and all(parts) else [column]
+
+    def chosen(self, job: Job) -> list[int]:
+        """As `groups`, for layouts in which each column stands alone."""
+        groups = self.groups(job)
+        if any(len(group) > 1 for group in groups):
+            raise job.refusal(
+                "columns are joined with + only in pairs and triples", "Give them with commas"
+            )
+        return [place for (place,) in groups]
+
+    def spelt(self, groups: Sequence[Sequence[int]]) -> str:
+        """`groups` as a value of `--columns` that a shell need not quote.
+
+        >>> Headings(["user", "access level", "system"], [1, 2, 3]).spelt([[0], [2, 1]])
+        'user,system+2'
+        """
+
+        def word(at: int) -> str:
+            name = self.names[at]
+            plain = name.isidentifier() and self.place_of(name) == at
+            return name if plain else str(self.numbers[at])
+
+        return ",".join("+".join(map(word, group)) for group in groups)
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,6 +42,7 @@ def stated_header(sample: Sample, job: Job) -> bool | None:
         return options.header
     called = {*options.columns, *options.drop, *options.split, options.names or ""}
     called |= {cut.column for cut in options.cut}
+    called |= {part.strip() for column in options.columns for part in column.split("+")}
     named = any(word in called - {"", "none"} and not word.isdecimal() for word in sample.first)
     return named or None
 

@@ -38,6 +38,8 @@ class Job:
     uses: list[ColumnUse] = field(default_factory=list)
     repeats: int = 0
     notes: list[str] = field(default_factory=list)
+    #: Where the reading may not be what was meant, with the option to give.
+    advice: list[str] = field(default_factory=list)
 
     def refusal(self, cause: str, remedy: str, line: int | None = None) -> InputError:
         place = [self.source]
@@ -87,7 +89,7 @@ class Job:
         if alike := [pair for axis in context.axes[1:] for pair in lookalikes(axis)]:
             pairs = (f"{quoted(one)} / {quoted(other)}" for one, other in alike)
             parts.append(f"alike but kept apart: {listed(pairs, 2)}")
-        words = " ".join("; ".join(parts).split())
+        words = " ".join("; ".join(parts + self.advice).split())
         summary = "".join(c if c.isprintable() else repr(c)[1:-1] for c in words)
         form = self.header, self.encoding, self.separator, self.sheet
         reading = Reading(layout, summary, *form, tuple(self.uses), self.repeats)
@@ -107,7 +109,11 @@ class Job:
         return parts
 
     def _columns(self) -> list[str]:
-        parts = [f"{use.role} from {use.name}" for use in self.uses if use.role in ("names", *AXES)]
+        sources: dict[str, list[str]] = {}
+        for use in self.uses:
+            if use.role in ("names", *AXES):
+                sources.setdefault(use.role, []).append(use.name)
+        parts = [f"{role} from {' and '.join(names)}" for role, names in sources.items()]
         scaled = [use for use in self.uses if use.role in ("values", "cut", "split")]
         groups = {
             "scaled": [f"{use.name} ({use})" for use in scaled],

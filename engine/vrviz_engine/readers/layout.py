@@ -24,7 +24,8 @@ _SALE = re.compile(
 _REMEDIES = {
     "table": "--layout table (a row is an object, a column a property)",
     "baskets": "--layout baskets (a row lists an object's items)",
-    "pairs": "--layout pairs --columns 1,2 (a row is an object and one attribute)",
+    "pairs": "--layout pairs --columns 1,2 (a row is an object and one attribute; "
+    "1,2+3 makes that attribute of two columns)",
     "triples": "--layout triples --columns 1,2,3 (an object, an attribute and a condition)",
 }
 

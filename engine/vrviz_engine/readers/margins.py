@@ -11,12 +11,15 @@ import numpy as np
 from vrviz_engine.readers import values
 from vrviz_engine.readers.grid import Grid
 from vrviz_engine.readers.job import Job
-from vrviz_engine.readers.names import quoted
+from vrviz_engine.readers.names import listed, quoted
 from vrviz_engine.readers.values import Kind, kind_of
 
-_TOTAL = re.compile(
-    r"((grand )?total(s|e|es)?|sum(me)?|all|gesamt|итого|合计|合計):?", re.IGNORECASE
+_STATISTIC = re.compile(
+    r"(?:(?P<sum>(?:grand )?total(?:s|e|es)?|sum(?:me)?|all|gesamt|итого|合计|合計)"
+    r"|(?P<mean>averages?|avg\.?|mean|mittelwert|durchschnitt|moyenne|promedio|среднее|平均)):?",
+    re.IGNORECASE,
 )
+_MOST = 3
 
 
 def refuse_second_header(grid: Grid, job: Job) -> None:
@@ -41,24 +44,45 @@ def refuse_second_header(grid: Grid, job: Job) -> None:
 
 
 def without_totals(grid: Grid, job: Job) -> Grid:
-    """Leave out a last row that is called a total, and is one."""
-    last = [grid.words[code] for code in grid.codes[-1].tolist()]
-    if len(grid.codes) < 3 or not _TOTAL.fullmatch(last[0]):
-        return grid
-    sums = [_adds_up(grid, place) for place, word in enumerate(last) if values.is_number(word)]
-    if not sums or sum(sums) * 2 < len(sums):
-        return grid
-    job.notes.append(f"totals in {job.unit} {grid.lines[-1]} skipped")
-    return replace(grid, codes=grid.codes[:-1], lines=grid.lines[:-1])
+    """Leave out last rows that are called totals or averages, and are."""
+    end = len(grid.codes)
+    while end > max(len(grid.codes) - _MOST, 2) and _statistic(grid, end - 1):
+        end -= 1
+    for start in range(end, len(grid.codes)):
+        if all(_sums_up(grid, row, start) for row in range(start, len(grid.codes))):
+            rows = listed(map(str, grid.lines[start:].tolist()))
+            job.notes.append(f"totals in {job.unit} {rows} skipped")
+            return replace(grid, codes=grid.codes[:start], lines=grid.lines[:start])
+    return grid
 
 
-def _adds_up(grid: Grid, place: int) -> bool:
-    codes, counts = np.unique(grid.codes[:-1, place], return_counts=True)
-    words = [grid.words[code] for code in (*codes.tolist(), grid.codes[-1, place])]
-    marks = values.answers(words[:-1]) or {}
-    texts = ["1" if marks.get(word) else word if values.is_number(word) else "0" for word in words]
-    readings = filter(None, (values.numbers(texts, point) for point in ".,"))
-    return any(
-        math.isclose(sum(n * c for n, c in zip(parts, counts.tolist(), strict=True)), total)
-        for *parts, total in readings
-    )
+def _statistic(grid: Grid, row: int) -> str | None:
+    match = _STATISTIC.fullmatch(grid.words[grid.codes[row, 0]])
+    return match.lastgroup if match else None
+
+
+def _sums_up(grid: Grid, row: int, height: int) -> bool:
+    """Whether half the numbers of `row` are its statistic of the first `height` rows."""
+    words = [grid.words[code] for code in grid.codes[row].tolist()]
+    fits = [_fits(grid, row, at, height) for at, word in enumerate(words) if values.is_number(word)]
+    return bool(fits) and sum(fits) * 2 >= len(fits)
+
+
+def _fits(grid: Grid, row: int, place: int, height: int) -> bool:
+    codes, counts = np.unique(grid.codes[:height, place], return_counts=True)
+    words, claim = [grid.words[code] for code in codes.tolist()], grid.words[grid.codes[row, place]]
+    marks = values.answers(words) or {}
+    texts = [str(int(mark)) if (mark := marks.get(word)) is not None else word for word in words]
+    counts = counts[list(map(values.is_number, texts))]
+    for point in ".,":
+        if numbers := values.numbers([*filter(values.is_number, texts), claim], point):
+            *parts, claimed = numbers
+            found, slack = sum(n * c for n, c in zip(parts, counts.tolist(), strict=True)), 0.0
+            if _statistic(grid, row) == "mean":
+                found /= max(int(counts.sum()), 1)
+                # An average is written rounded. A small whole number would fit by chance.
+                decimals = len(claim.partition(point)[2])
+                slack = 0.51 * 0.1**decimals if decimals or abs(claimed) >= 100 else 0.0
+            if math.isclose(found, claimed, abs_tol=slack):
+                return True
+    return False

@@ -53,7 +53,8 @@ def parse_cut(text: str) -> Cut:
 class ReadOptions:
     """Whatever is left out is decided from the content.
 
-    A column is given by its name or its number from 1. `names` may also be "none".
+    A column is given by its name or its number from 1. `names` may also be "none". One of
+    `columns` may join several, as "system+permission".
     """
 
     layout: Layout | None = None

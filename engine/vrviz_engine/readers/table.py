@@ -17,7 +17,7 @@ from vrviz_engine.readers.dataset import ColumnUse
 from vrviz_engine.readers.grid import Headings
 from vrviz_engine.readers.job import Job
 from vrviz_engine.readers.layout import IDENTIFIER
-from vrviz_engine.readers.names import counted, plural, quoted
+from vrviz_engine.readers.names import counted, listed, plural, quoted
 from vrviz_engine.readers.scaling import Scale
 
 _NAMES = re.compile(r"|names?|objects?", re.IGNORECASE)
@@ -76,6 +76,7 @@ def read_table(
         objects = _names(columns[naming], job)
     objects = counted(len(columns[0].lines)) if objects is None else job.numbered(objects, "object")
     _note_missing([(columns[at], scale) for at, scale in scales.items()], job)
+    _advise_dropping([(columns[at], scale) for at, scale in scales.items()], job)
 
     attributes: list[str] = []
     rows, targets, total = [], [], 0
@@ -217,3 +218,16 @@ def _note_missing(scaled: list[tuple[Column, Scale]], job: Job) -> None:
     if tally.total():
         tokens = ", ".join(word for word, count in tally.most_common(4) if count)
         job.notes.append(f"{plural(tally.total(), 'missing value')} ({tokens})")
+
+
+def _advise_dropping(scaled: list[tuple[Column, Scale]], job: Job) -> None:
+    """Comments and addresses give an attribute to a row, which swamps every figure."""
+    free = [
+        quoted(column.name)
+        for column, scale in scaled
+        if scale.use.role == "values"
+        and scale.use.attributes
+        > max(values.MOST_VALUES, 0.8 * column.counts[scale.targets >= 0].sum())
+    ]
+    if free and len(scaled) > len(free):
+        job.advice.append(f"few rows share a value of {listed(free)}: consider --drop {free[0]}")

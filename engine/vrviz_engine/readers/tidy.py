@@ -1,6 +1,8 @@
-"""Remove what people put around their data: blank rows and titles."""
+"""Remove what people put around their data: blank rows, titles and footnotes."""
 
 from __future__ import annotations
+
+import re
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from vrviz_engine.readers.names import plural, quoted
 from vrviz_engine.readers.values import Kind, kind_of
 
 _TITLE_ROWS = 10
+_FOOTNOTE = re.compile(r"(sources?|notes?) ?:|[*†#]+ ?\w+ ", re.IGNORECASE)
 
 
 def tidy(cells: Cells, job: Job) -> Cells:
@@ -24,6 +27,10 @@ def tidy(cells: Cells, job: Job) -> Cells:
         title = quoted(next(filter(None, cells.row(0))))
         job.notes.append(f"title {title} above {job.unit} {cells.lines[titles]} skipped")
         cells = cells.after(titles)
+    if job.options.layout != "baskets" and (end := _above_footnotes(cells)) < len(cells):
+        footnote = quoted(next(filter(None, cells.row(end))))
+        job.notes.append(f"footnote {footnote} from {job.unit} {cells.lines[end]} skipped")
+        cells = cells.keep(np.arange(len(cells)) < end)
     return _with_corner(cells, job)
 
 
@@ -56,11 +63,34 @@ def _titles(cells: Cells, job: Job) -> int:
             phrase = " ".join(words)
             title = apart and (" " in phrase) and (len(words) == 1 or job.separator == " ")
             title &= job.separator != " " or all(word.isdecimal() for word in below.row(0))
+            title |= len(words) == 1 and _is_wordiest(phrase, cells)
         if title:
             count = row + 1
         elif len(words) > 2:
             break
     return count
+
+
+def _is_wordiest(phrase: str, cells: Cells) -> bool:
+    """Whether a lone cell has more words than any item, and so is none."""
+    blanks = phrase.count(" ")
+    return blanks > 1 and all(word.count(" ") < blanks for word in cells.words if word != phrase)
+
+
+def _above_footnotes(cells: Cells) -> int:
+    """How many rows stand above the lone remarks at the foot of a table."""
+    end = len(cells)
+    for row in range(len(cells) - 1, max(len(cells) - _TITLE_ROWS, 2), -1):
+        codes = cells.row_codes(row)[cells.row_codes(row) != EMPTY]
+        if len(codes) > 1 or cells.counts[codes[0]] > 1:
+            break
+        phrase = cells.words[codes[0]]
+        gaps = np.diff(cells.lines[row - 2 : row + 1]) > 1
+        # A name with no crosses is an object, unless it is set apart from the others.
+        if _FOOTNOTE.match(phrase) or (gaps.tolist() == [False, True] and phrase.count(" ") > 1):
+            end = row
+    rectangular = end < len(cells) and np.mean(cells.widths[:end] == cells.widths[0]) > 0.8
+    return end if rectangular and cells.extents[0] > 1 else len(cells)
 
 
 def _with_corner(cells: Cells, job: Job) -> Cells:

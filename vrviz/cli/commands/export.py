@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,7 +13,18 @@ from vrviz.cli.output import note, plain
 from vrviz.cli.registry import command
 from vrviz.cli.work import complete, open_file, working
 from vrviz_engine.errors import InputError
-from vrviz_engine.exports.contents import CONTENTS, HOLDS, ExistsError, check_free, content, targets
+from vrviz_engine.exports.contents import (
+    CONTENTS,
+    HOLDS,
+    PICTURES,
+    ExistsError,
+    check_free,
+    content,
+    targets,
+)
+
+if TYPE_CHECKING:
+    from vrviz_engine.exploration import Exploration
 
 _TO = f"The file to write. Its ending sets the format: {', '.join(HOLDS)}."
 _WHAT = f"One of {', '.join(CONTENTS)}. Default: concepts for a table, blocks for a figure."
@@ -51,7 +63,6 @@ def export(
     with working() as progress:
         from vrviz.api.covers import rule_filter
         from vrviz.api.wording import cautions, summary
-        from vrviz.text import font_files
         from vrviz_engine import exports
         from vrviz_engine.exploration import TRICLUSTERS
         from vrviz_engine.exports.results import Results
@@ -74,10 +85,23 @@ def export(
             progress,
             rules=wanted,
             users=user or (),
-            fonts=font_files(None, bold=False),
+            fonts=_fonts(exploration) if paths[0].suffix.lower() in (*PICTURES, ".html") else (),
             caution=note,
         )
     if what == "roles":
-        note("Checked against the input: nothing granted, nothing lost.")
+        whole = len(exploration.dataset.context.axes) == 2
+        checked = "the input" if whole else "those two axes only"
+        note(f"Checked against {checked}: nothing granted, nothing lost.")
     for path in paths:
         print(plain(str(path)))
+
+
+def _fonts(exploration: Exploration) -> list[Path]:
+    from vrviz import preferences
+    from vrviz.glyphs import lacking
+    from vrviz.text import font_files
+
+    own = preferences.load().font
+    if advice := lacking(exploration.dataset.context.axes, own):
+        note(advice)
+    return font_files(own, bold=False)

@@ -1,0 +1,31 @@
+"""Where a result may not be what was meant, the command says so, and its advice works."""
+
+import shlex
+
+GRANTS = "user,right,system\nann,read,CRM\nann,read,SAP\nbob,read,SAP\n"
+
+
+def test_roles_of_triples_say_that_the_systems_are_left_out(vrviz, tmp_path):
+    (data := tmp_path / "grants.csv").write_text(GRANTS)
+    merged = vrviz("export", data, "--what", "roles", "--to", tmp_path / "merged.csv")
+    assert "ignores the conditions" in merged.err
+    assert "Checked against the input" not in merged.err
+
+    advice = shlex.split(merged.err.partition("read the data with ")[2].partition(".\n")[0])
+    kept = vrviz("export", data, *advice, "--what", "roles", "--to", tmp_path / "kept.csv")
+    assert "Checked against the input" in kept.err
+    assert "CRM: read" in (tmp_path / "kept-roles.csv").read_text()
+
+
+def test_a_figure_says_which_letters_no_font_has(vrviz, tmp_path):
+    (data := tmp_path / "thai.csv").write_text("name,ข้าว,茶\nZoë,X,\nИван,X,X\n", "utf-8")
+    assert "Thai letters" in vrviz("export", data, "--to", tmp_path / "a.svg").err
+    assert "letters" not in vrviz("export", data, "--to", tmp_path / "a.csv").err
+    assert "letters" not in vrviz("export", data, "--drop", "2", "--to", tmp_path / "b.svg").err
+
+
+def test_a_figure_takes_the_font_setting(vrviz, tmp_path, monkeypatch):
+    monkeypatch.setenv("VRVIZ_CONFIG", str(tmp_path))
+    (tmp_path / "viewer.yaml").write_text(f"font: {tmp_path / 'viewer.yaml'}")
+    outcome = vrviz("export", "paper", "--to", tmp_path / "a.png")
+    assert (outcome.status, "is not a TTF or OTF font" in outcome.err) == (2, True)
