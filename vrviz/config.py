@@ -20,6 +20,18 @@ class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="k
     """A mapping in a settings file. A misspelt key is an error, not a silent default."""
 
 
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """PyYAML lets a repeated key replace the first, so a copied wall would lose one silently."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if (name := str(key.value)) in seen:
+                raise yaml.MarkedYAMLError(None, None, f"`{name}` occurs twice", key.start_mark)
+            seen.add(name)
+        return super().construct_mapping(node, deep)
+
+
 def user_folder() -> Path:
     """Where a person's own settings and calibrations are kept."""
     return Path(os.environ.get("VRVIZ_CONFIG") or platformdirs.user_config_path("vrviz", False))
@@ -54,17 +66,20 @@ def convert(content: Any, model: type[Model], where: object) -> Model:
     try:
         return msgspec.convert(content, model)
     except msgspec.ValidationError as error:
-        raise InputError(f"{where}: {_in_words(str(error))}") from None
+        from vrviz.complaints import in_words
+
+        raise InputError(f"{where}: {in_words(str(error), content, model)}") from None
 
 
 def _parse(path: Path) -> Any:
     try:
-        content = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        content = yaml.load(path.read_bytes(), _Loader)
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror})") from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path}{line}: not valid YAML: {error.problem}") from None
+        hint = "; indent with spaces, not tabs" * ("cannot start any token" in str(error.problem))
+        raise InputError(f"{path}{line}: not valid YAML: {error.problem}{hint}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
     return {} if content is None else content
@@ -74,18 +89,3 @@ def _overlay(under: Any, over: Any) -> Any:
     if isinstance(under, dict) and isinstance(over, dict):
         return under | {key: _overlay(under.get(key), value) for key, value in over.items()}
     return over
-
-
-def _in_words(message: str) -> str:
-    """Turn msgspec's JSON-flavoured message into one about keys.
-
-    >>> _in_words("Object contains unknown field `hight` - at `$.window`")
-    'window: unknown key `hight`'
-    """
-    cause, _, place = message.partition(" - at ")
-    cause = cause.replace("Object contains unknown field", "unknown key")
-    cause = cause.replace("Object missing required field", "missing key")
-    cause = cause.replace("Invalid enum value", "unknown name").replace("`object`", "keys")
-    cause = cause.replace("`array`", "a list").replace("`str`", "text")
-    place = place.replace("`key` in ", "").strip("`").removeprefix("$").removeprefix(".")
-    return f"{place}: {cause}" if place else cause

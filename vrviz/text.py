@@ -12,11 +12,14 @@ from pathlib import Path
 
 from vrviz import resources
 from vrviz_engine.errors import InputError
+from vrviz_engine.readers.names import clip as clip
+from vrviz_engine.readers.names import plural
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 #: No label or table cell has room for more.
 LONGEST = 400
+counted = plural
 
 
 def font_files(own: str | None, bold: bool) -> list[Path]:
@@ -47,18 +50,6 @@ def visual(line: str) -> str:
     return line
 
 
-def clip(name: str, limit: int) -> str:
-    """Drop the middle of a long name: `column=value` needs both its ends, and its value most.
-
-    >>> clip("How satisfied are you?=Very dissatisfied", 24)
-    'How s…=Very dissatisfied'
-    """
-    if len(name) <= limit:
-        return name
-    tail = min(max(len(name) - name.rfind("=") if "=" in name else 0, limit * 2 // 5), limit - 4)
-    return f"{name[: limit - tail - 1].rstrip()}…{name[-tail:].lstrip()}"
-
-
 def shorten(names: Iterable[str], limit: int) -> dict[str, str]:
     """Clip names so that different ones still differ.
 
@@ -85,14 +76,6 @@ def listed(names: Sequence[str], members: Iterable[int], size: int, most: int = 
 def sentence(words: str) -> str:
     """With a capital first, and the rest as it was written."""
     return words[:1].upper() + words[1:]
-
-
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "cross"), counted(1200, "cross"), counted(2, "rule")
-    ('1 cross', '1,200 crosses', '2 rules')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith(('s', 'ch')) else 's'}"
 
 
 def percent(share: float) -> str:

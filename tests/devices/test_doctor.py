@@ -104,3 +104,25 @@ def test_a_bad_recording_is_explained(capsys, tmp_path, content, message):
         file.write_bytes(content)
     assert run(["doctor", "--replay", str(file)]) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "status", "said"),
+    [
+        ("viewer", "display: walls", 0, "front: 4.80 m wide, 2.70 m high, 4.00 m from the eye"),
+        ("viewer", "{display: walls, walls: gone.yaml}", 2, "there is no file gone.yaml"),
+        ("viewer", "display: wals", 2, "did you mean `walls`?"),
+        ("viewer", "font: gone.ttf", 2, "there is no file gone.ttf"),
+        ("keys", "actions: {accept: [retrun]}", 2, "there is no key 'retrun'"),
+    ],
+)
+def test_checks_every_file_that_the_viewer_reads(capsys, own_folder, name, text, status, said):
+    (own_folder / f"{name}.yaml").write_text(text)
+    assert said in examine(capsys, status)[0]["settings"]["state"]
+
+
+def test_an_empty_recording_is_said_to_be(capsys, tmp_path):
+    path = str(tmp_path / "fault.jsonl")
+    assert run(["doctor", "--record", path, "--duration", "0"]) == 0
+    assert run(["doctor", "--replay", path]) == 0
+    assert "no device reported anything" in capsys.readouterr().err

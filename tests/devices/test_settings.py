@@ -28,14 +28,15 @@ from vrviz_engine.errors import InputError
         ("gamepad: {move: {left-y+left-x: turn}}", "unknown button `left-y`"),
         ("gamepad: {dead-zone: 15}", "gamepad.dead-zone"),
         ("gamepad: {dead-zone: .nan}", "gamepad.dead-zone"),
-        ("spacemouse: {deadzone: 0.1}", "spacemouse: unknown key `deadzone`"),
+        ("spacemouse: {deadzone: 0.1}", "spacemouse: unknown key `deadzone`; did you mean `dead-"),
         ("glove: {press: {point: accept}}", "press.point: a passing posture must not `accept`"),
         ("glove: {postures: {claw: [bent]}}", "postures.claw: list five fingers"),
         ("glove: {postures: {claw: [any, any, any, any, x]}}", "postures.claw: unknown bend `x`"),
         ("glove: {postures: {claw: [bent, bent, bent, bent, bent]}}", "both `fist` and `claw`"),
         ("glove: {postures: {fist: null}}", "hold.fist: unknown control"),
         ("glove: {straight: 0.8}", "glove: straight, bent and curled must rise"),
-        ("lucidgloves: {ports: /dev/ttyUSB0}", "lucidgloves.ports: Expected a list"),
+        ("lucidgloves: {ports: /dev/ttyUSB0}", "lucidgloves.ports: expected a list, got text"),
+        ("gamepad: {press: {lb: back}}", "did you mean `left-shoulder`?"),
     ],
 )
 def test_errors_name_the_file_and_the_key(own_folder, text, message):

@@ -25,6 +25,7 @@ from vrviz_engine.errors import InputError
 #: From (0, -10, 0), along y.
 VIEW = View(0, 0, 0, 0, 0, 10)
 STEREO = {"convergence": 8, "eye-distance": 0.4, "swap": False, "squeezed": False}
+WALL = "{lower-left: [0, 2, 0], lower-right: [1, 2, 0], upper-left: [0, 2, 1]}"
 
 
 def drawn(look, shapes, view=VIEW):
@@ -104,6 +105,14 @@ walls:
         (("eye: [0, 0,", "eye: [0, 5,"), "walls.front: the eye is behind it"),
         (("[-2.4, 4, 3.0]", "[-1.4, 4, 3.0]"), "not square"),
         (("[2.4, 4, 0.3]", "[-2.4, 4, 0.3]"), "less than 5 cm"),
+        (("[2.4, 4, 0.3]", "[2400, 4000, 300]"), "walls.front: .*give them in metres"),
+        (("[2.4, 4, 0.3]", "[2,4, 4, 0,3]"), "walls.front.lower-right: .*decimals with a point"),
+        (("[2.4, 4, 0.3]", "[2.4m, 4, 0.3]"), r"expected a number, got text \('2.4m'\)"),
+        (("lower-right", "lower_rigth"), "walls.front: .*did you mean `lower-right`"),
+        (("    upper-left", "\tupper-left"), "indent with spaces"),
+        (("walls:", f"walls:\n  front: {WALL}"), "`front` occurs twice"),
+        (("walls:", f"walls:\n  side: {WALL}"), "drawn over `side`"),
+        (("walls:", f"walls:\n  a: {WALL}\n  b: {{}}"), "walls.b: missing key"),
         (
             ("walls:", "panels: {table: {wall: back, at: [0, 0]}}\nwalls:"),
             "no wall is named `back`",
@@ -113,7 +122,7 @@ walls:
 def test_a_badly_measured_wall_is_named(tmp_path, change, complaint):
     shipped = config.shipped("displays/powerwall").read_text()
     (tmp_path / "wall.yaml").write_text(shipped.replace(*change))
-    with pytest.raises(InputError, match=f"wall.yaml: .*{complaint}"):
+    with pytest.raises(InputError, match=f"wall.yaml.*{complaint}"):
         load_room(str(tmp_path / "wall.yaml"))
 
 

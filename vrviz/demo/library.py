@@ -40,8 +40,10 @@ class Piece:
 
 
 class Library:
-    def __init__(self, playlist: Playlist, model: Model, shunned: Collection[str] = ()) -> None:
-        """`shunned` holds the keys of entries to leave out."""
+    def __init__(
+        self, playlist: Playlist, model: Model, shunned: Collection[str] = (), quiet: bool = False
+    ) -> None:
+        """`shunned` holds the keys of entries to leave out. With `quiet`, faults are not logged."""
         self.playlist = playlist
         self.tour, self.games = (
             [item for item in items if item.key not in shunned]
@@ -51,7 +53,7 @@ class Library:
         self.faults: dict[Item, str] = {}
         #: The key of the entry whose data are being read.
         self.reading: str | None = None
-        self._model = model
+        self._model, self._quiet = model, quiet
         self._pieces: dict[Item, Piece] = {}
         self._lock = threading.Lock()
 
@@ -87,7 +89,7 @@ class Library:
         self._model.jobs.run(prepare, lambda _: None)
 
     def blame(self, item: Item, fault: str) -> None:
-        if self.faults.get(item) != fault:
+        if self.faults.get(item) != fault and not self._quiet:
             _log.warning("%s is skipped: %s", item, fault)
         self.faults[item] = fault
 

@@ -31,7 +31,7 @@ def shots(model: Model, library: Library) -> Iterator[Tour]:
 def rehearse(playlist: Playlist, tell: Callable[[str], None]) -> list[str]:
     """`tell` each caption and each game's best. Gives the faults."""
     with closing(Model(playlist.preferences.pace, durable=False)) as model:
-        library = Library(playlist, model)
+        library = Library(playlist, model, quiet=True)
         library.prepare_games()
         lines: dict[object, str] = {}
         for i, tour in enumerate(shots(model, library)):

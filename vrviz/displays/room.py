@@ -13,12 +13,16 @@ from vrviz import config, resources
 from vrviz.scene.head import Array, Pose
 from vrviz_engine.errors import InputError
 
-Metres = Annotated[float, Meta(ge=-100, le=100)]
-Place = tuple[Metres, Metres, Metres]
+Place = tuple[float, float, float]
 Share = Annotated[float, Meta(ge=0, le=1)]
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 #: A tape measure's error is forgiven; a corner in the wrong place is not. In degrees.
 _SKEW = 3
+_FARTHEST = 100
+
+
+def _in_metres(*places: Place) -> bool:
+    return bool((np.abs(places) <= _FARTHEST).all())
 
 
 class Wall(config.Section, frozen=True):
@@ -57,6 +61,8 @@ class Wall(config.Section, frozen=True):
         return right, up, ahead
 
     def fault(self, eye: Place) -> str | None:
+        if not _in_metres(self.lower_left, self.lower_right, self.upper_left):
+            return f"a corner is over {_FARTHEST} m away; give them in metres"
         (width, height), (left, top, wide, high) = self.size(), self.viewport
         if min(width, height) < 0.05:
             return "two of its corners are less than 5 cm apart; give them in metres"
@@ -91,15 +97,33 @@ class Room(config.Section, frozen=True):
     )
 
     def __post_init__(self) -> None:
+        for key, place in ("eye", self.eye), ("stand", self.stand):
+            if place is not None and not _in_metres(place):
+                raise ValueError(f"{key}: it is over {_FARTHEST} m away; give it in metres")
+        shown: dict[object, str] = {}
         for name, wall in self.walls.items():
             if fault := wall.fault(self.eye):
                 raise ValueError(f"walls.{name}: {fault}")
+            if (other := shown.setdefault(wall.viewport, name)) != name:
+                raise ValueError(
+                    f"walls.{name}: it would be drawn over `{other}`; give each its own viewport, "
+                    "such as [0, 0, 0.5, 1] and [0.5, 0, 0.5, 1]"
+                )
         for name, hook in self.panels.items():
             if hook.wall not in self.walls:
                 known = ", ".join(self.walls)
                 raise ValueError(f"panels.{name}: no wall is named `{hook.wall}`; there is {known}")
         if self.stand is not None and self.stand[2] < 0.1:
             raise ValueError("stand: its third number is the eye's height, 0.1 or more")
+
+    def measures(self) -> list[str]:
+        """What the corners come to. A slipped digit can leave a wall square, but shows here."""
+        return [
+            "{}: {:.2f} m wide, {:.2f} m high, {:.2f} m from the eye".format(
+                name, *wall.size(), wall.corner_from(self.eye)[2]
+            )
+            for name, wall in self.walls.items()
+        ]
 
 
 def load_room(name: str) -> Room:

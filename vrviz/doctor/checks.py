@@ -7,8 +7,10 @@ import sys
 import time
 from dataclasses import dataclass
 
-from vrviz import config, resources
+from vrviz import config, preferences, resources
 from vrviz.displays.headset.settings import load_headset
+from vrviz.displays.room import load_room
+from vrviz.inputs.desktop import load_keys
 from vrviz.inputs.devices import Devices, DeviceSettings, DeviceState, load_settings
 from vrviz.inputs.devices.buses import sdl
 from vrviz.inputs.devices.buses.gamepads import GamepadBus
@@ -16,11 +18,12 @@ from vrviz.inputs.devices.buses.hidapi import HidBus
 from vrviz.inputs.devices.buses.serial_ports import SerialBus, usb_ports
 from vrviz.inputs.devices.ports import NO_PERMISSION, Family
 from vrviz.inputs.sound import open_mixer
-from vrviz.preferences import Preferences
+from vrviz.text import font_files
 from vrviz_engine.errors import InputError
 
 #: Long enough for a Wiimote to start, and for an Arduino to restart after its port is opened.
 ANSWER_SECONDS = 3.0
+_FILES = "viewer.yaml", "keys.yaml", "devices.yaml", "headset.yaml"
 
 
 @dataclass(frozen=True)
@@ -97,15 +100,19 @@ def headset() -> Check:
 
 
 def settings() -> tuple[Check, DeviceSettings | None]:
-    own = config.user_folder() / "devices.yaml"
     try:
-        config.load("viewer", Preferences)
+        chosen = preferences.load()
+        font_files(chosen.font, bold=False)
+        walls = load_room(chosen.walls).measures() if chosen.display == "walls" else []
+        load_keys()
         load_headset()
         loaded = load_settings()
     except InputError as error:
         return Check("Settings", False, str(error), "Correct that key, or remove it."), None
-    state = f"read from {own}" if own.exists() else f"as shipped; your own go in {own}"
-    return Check("Settings", True, state), loaded
+    folder = config.user_folder()
+    own = [str(path) for name in _FILES if (path := folder / name).exists()]
+    state = f"read from {', '.join(own)}" if own else f"as shipped; your own go in {folder}"
+    return Check("Settings", True, "\n".join([state, *walls])), loaded
 
 
 def sound() -> Check:

@@ -53,11 +53,26 @@ def _chord(written: object, where: str) -> str:
     return "+".join([*(name for name in _ORDER if name in held), key])
 
 
+def load_keys() -> tuple[dict[str, Action], dict[str, tuple[Axis, float]]]:
+    """The action of each chord; and the axis, with its direction, of each key that moves."""
+    keys = config.load("keys", Keys)
+    shipped = config.read([config.shipped("keys")], Keys)
+    # A person's own binding takes its key from whatever had it.
+    bound = sorted(keys.actions.items(), key=lambda item: item[1] != shipped.actions.get(item[0]))
+    actions = {_chord(key, f"actions.{action}"): action for action, own in bound for key in own}
+    axes = {
+        _chord(key, f"axes.{axis}"): (axis, sign)
+        for axis, pair in keys.axes.items()
+        for key, sign in zip(pair, (-1.0, 1.0), strict=True)
+    }
+    return actions, axes
+
+
 class Desktop:
     """With no window it sends nothing, but still words the hints."""
 
     def __init__(self, output: p3d.GraphicsOutput) -> None:
-        keys = config.load("keys", Keys)
+        self._actions, self._axes = load_keys()
         self._window = output if isinstance(output, p3d.GraphicsWindow) else None
         #: Set by the viewer while a text field is being edited.
         self.typing = False
@@ -65,18 +80,6 @@ class Desktop:
         self.paused = False
         #: Keys by name and whether they went down, and among them characters, with None.
         self._keys: deque[tuple[str, bool | None]] = deque()
-        shipped = config.read([config.shipped("keys")], Keys)
-        self._actions: dict[str, Action] = {}
-        # A person's own binding takes its key from whatever had it.
-        for action, chords in sorted(
-            keys.actions.items(), key=lambda item: item[1] != shipped.actions.get(item[0])
-        ):
-            self._actions |= {_chord(chord, f"actions.{action}"): action for chord in chords}
-        self._axes = {
-            _chord(key, f"axes.{axis}"): (axis, sign)
-            for axis, pair in keys.axes.items()
-            for key, sign in zip(pair, (-1.0, 1.0), strict=True)
-        }
         self._down: set[str] = set()
         self._moving: dict[str, tuple[Axis, float]] = {}
         self._place: tuple[float, float] | None = None

@@ -117,8 +117,8 @@ def rectangle(cells: Cells, header: bool, job: Job) -> Grid:
         job.notes.append(f"{plural(width - len(places), 'nameless empty column')} skipped")
         codes = codes[:, places]
     names = [names[at] if header else f"column {at + 1}" for at in places]
-    job.headings = names
-    grid = Grid(Headings(names, [at + 1 for at in places]), cells.words, codes, body.lines)
+    job.headings, job.numbers = names, [at + 1 for at in places]
+    grid = Grid(Headings(names, job.numbers), cells.words, codes, body.lines)
     starts = np.arange(min(len(body), 100) + 1) * len(places)
     Cells(cells.words, codes[:100].ravel(), starts, body.lines[:100]).show(job)
     if header and len(places) > 1:

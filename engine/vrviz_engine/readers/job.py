@@ -34,6 +34,8 @@ class Job:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     headings: Sequence[str] = ()
+    #: The file's number for each heading, where empty columns were left out.
+    numbers: Sequence[int] = ()
     first_rows: list[list[str]] = field(default_factory=list)
     uses: list[ColumnUse] = field(default_factory=list)
     repeats: int = 0

@@ -27,6 +27,8 @@ class Preview:
     layout: Layout | None
     dataset: Dataset | None
     refusal: str | None
+    #: What an option must call each column: its number in the file, unless that is some name.
+    keys: tuple[str, ...]
 
 
 def preview(
@@ -45,6 +47,7 @@ def preview(
         return (*cells, *[""] * width)[:width]
 
     headings = list(job.headings) or [f"column {number + 1}" for number in range(width)]
+    numbers = map(str, job.numbers or range(1, width + 1))
     return Preview(
         fitted(headings),
         tuple(map(fitted, job.first_rows)),
@@ -53,4 +56,8 @@ def preview(
         job.layout or ("table" if dataset else None),
         dataset,
         refusal,
+        tuple(
+            name if number in headings else number
+            for name, number in zip(fitted(headings), numbers, strict=False)
+        ),
     )

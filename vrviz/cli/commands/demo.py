@@ -64,11 +64,8 @@ def demo(
 
 
 def _check(playlist: Playlist) -> None:
-    import logging
-
     from vrviz.demo.rehearsal import rehearse
 
-    logging.getLogger("vrviz.demo.library").disabled = True  # The faults are listed at the end.
     faults = rehearse(playlist, lambda lines: print(*map(plain, lines.split("\n")), sep="\n"))
     if faults:
         raise InputError("\n  ".join([f"{playlist.path}: these would be skipped:", *faults]))

@@ -52,8 +52,11 @@ def doctor(
     if replay:
         from vrviz.inputs.devices import load_settings, recording
 
+        event = None
         for seconds, event in recording.replay(replay, load_settings()):
             _print_event(seconds, event, as_json)
+        if event is None:
+            note(f"{replay}: no device reported anything while this was recorded.")
     elif watching:
         _watch(record, math.inf if duration is None else duration, calibrate, as_json)
     elif not _examine(as_json):
@@ -112,7 +115,7 @@ def _watch(record: Path | None, duration: float, calibrate: bool, as_json: bool)
                     _print_event(seconds, event, as_json)
                 sys.stdout.flush()
     if record:
-        note(f"Recorded in {record}. To read it: vrviz doctor --replay FILE")
+        note(f"Recorded in {record}. To read it: vrviz doctor --replay {record}")
 
 
 def _print_event(seconds: float, event: Event, as_json: bool) -> None:

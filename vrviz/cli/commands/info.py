@@ -17,6 +17,7 @@ def info(file: File, reading: Reading, output: Output) -> None:
     """Show how a file is read: its objects, attributes and crosses."""
     with working() as progress:
         from vrviz_engine.context import AXES
+        from vrviz_engine.readers.names import clip
 
         dataset = open_data(file, reading, progress)
     context = dataset.context
@@ -44,7 +45,7 @@ def info(file: File, reading: Reading, output: Output) -> None:
     uses = [use for use in dataset.reading.columns if use.role != "items"]
     output.print(
         {},
-        rows=({"column": use.name, "read as": str(use)} for use in uses),
+        rows=({"column": clip(use.name, 48), "read as": str(use)} for use in uses),
         columns=[Column(title, title) for title in ("column", "read as")],
         count=len(uses),
         summary="\n".join(lines),

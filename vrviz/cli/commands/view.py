@@ -61,6 +61,10 @@ def view(
     if "walls" in look and look.setdefault("display", "walls") != "walls":
         raise InputError("--walls is for --display walls. Leave one of the two out.")
     chosen = preferences.load(look)
+    if chosen.display == "walls":
+        from vrviz.displays.room import load_room
+
+        note("\n".join(load_room(chosen.walls).measures()))
 
     from vrviz.app.launch import Request, launch
 

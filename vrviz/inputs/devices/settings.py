@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import itertools
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -12,6 +11,7 @@ from msgspec import Meta
 
 from vrviz import config
 from vrviz.actions import Action, Axis, Group
+from vrviz.complaints import nearest
 from vrviz.inputs.devices import controls
 
 Share = Annotated[float, Meta(ge=0, le=0.95)]
@@ -31,9 +31,8 @@ def decides(action: Action) -> bool:
 
 def _check(key: str, what: str, name: object, known: Collection[str]) -> None:
     if not (isinstance(name, str) and name in known):
-        near = difflib.get_close_matches(str(name).lower(), known, 1)
-        remedy = f"did you mean `{near[0]}`?" if near else f"choose from {', '.join(known)}"
-        raise ValueError(f"{key}: unknown {what} `{name}`; {remedy}")
+        labels = known if isinstance(known, dict) else dict.fromkeys(known, "")
+        raise ValueError(f"{key}: unknown {what} `{name}`; {nearest(name, labels)}")
 
 
 def _bound(table: dict[str, Any]) -> Iterator[tuple[str, Chord, Any]]:
@@ -48,7 +47,7 @@ class Bindings(config.Section, frozen=True):
     BUTTONS: ClassVar[dict[str, str]]
     AXES: ClassVar[dict[str, str]]
 
-    # Checked below and not by type, because msgspec's errors leave out a mapping's key.
+    # Checked below and not by type, so that an error can name the nearest control or action.
     press: dict[str, Any]
     hold: dict[str, Any]
     move: dict[str, Any]
@@ -123,7 +122,7 @@ class GloveSettings(Bindings, frozen=True):
             if name in self.BUTTONS | self.AXES:
                 raise ValueError(f"postures.{name}: a button or stick has this name; pick another")
             for finger in fingers:
-                _check(f"postures.{name}", "bend", finger, self._bends())
+                _check(f"postures.{name}", "bend", finger, list(self._bends()))
         ranges = self.ranges()
         for one, other in itertools.combinations(ranges, 2):
             pairs = zip(ranges[one], ranges[other], strict=True)

@@ -20,6 +20,10 @@ from vrviz_engine.progress import Progress
 from vrviz_engine.saving import SUFFIX
 
 _FORMATS = [suffix for suffix in HOLDS if suffix != SUFFIX]
+_ONE_PLANE = (
+    "These roles hold two of the three columns. To keep all three, open the file as pairs, "
+    'with one column as "part of attributes".'
+)
 
 
 class Export(Destination):
@@ -56,6 +60,8 @@ class Export(Destination):
         )
         if not self.controller.study.size:
             widgets.wrapped("Nothing is accepted yet, so the cover is empty.", palette.GOLD)
+        elif self._what == "roles" and self.controller.study.board.triples is not None:
+            widgets.wrapped(_ONE_PLANE, palette.GOLD)
 
     def adopt(self, suffix: str) -> None:
         if suffix in _FORMATS:

@@ -21,6 +21,8 @@ from vrviz_engine.errors import InputError
 from vrviz_engine.readers import LAYOUTS, Preview, ReadOptions, preview
 
 _AUTOMATIC = "automatic"
+_JOINED = "part of attributes"
+_WIDTHS: dict[str | None, int] = {"pairs": 2, "triples": 3}
 _TYPED = {"separator": "such as ; or tab", "encoding": "such as cp1252", "missing": "such as ?"}
 _TABLE_USES = (_AUTOMATIC, "names", "dropped", "split", "cut")
 
@@ -36,6 +38,8 @@ class Import(Dialog):
         self._preview = Derived[Preview](self.model.jobs, hasty=True)
         self._texts: dict[str, str] = {}
         self._complaint = ""
+        #: Whether Open has been given the focus.
+        self._offered = False
 
     def stamp(self) -> Hashable:
         self._preview.want(self.options, partial(preview, self._path, self.options))
@@ -54,8 +58,9 @@ class Import(Dialog):
                 imgui.dummy((1, imgui.get_content_region_avail().y - 98))
         with widgets.scrolling("verdict", -34):
             if self._complaint or (fresh and fresh.refusal):
+                refusal = self._complaint or (fresh and fresh.refusal) or ""
                 widgets.wrapped(
-                    self._complaint or (fresh and fresh.refusal) or "", palette.GOLD, 14.5
+                    refusal.replace(str(self._path), self._path.name), palette.GOLD, 14.5
                 )
                 widgets.wrapped("Each option that is named here is one of the controls above.")
             elif fresh and fresh.dataset:
@@ -67,9 +72,11 @@ class Import(Dialog):
         if widgets.button("Open", dataset is not None, palette.GOLD) and dataset:
             self.holder.close()
             self._files.open_dataset(dataset, self._path)
-        if self._texts.get("focused") is None and dataset is not None:
-            self._texts["focused"] = ""
+        if not self._offered and dataset is not None:
+            self._offered = True
             imgui.set_keyboard_focus_here(-1)
+            # Enter presses a button only while its focus shows, which a click had ended.
+            imgui.set_nav_cursor_visible(True)
         imgui.same_line()
         if widgets.button("Cancel"):
             self.holder.close()
@@ -142,12 +149,10 @@ class Import(Dialog):
 
     def _use(self, shown: Preview, i: int, use: str) -> None:
         """How a column is taken, and the means to say otherwise."""
-        options, heading = self.options, shown.columns[i]
-        # By number, unless that is some column's name.
-        column = heading if str(i + 1) in shown.columns else str(i + 1)
-        width = {"pairs": 2, "triples": 3}.get(shown.layout or "", 0)
+        options, column = self.options, shown.keys[i]
+        width = _WIDTHS.get(shown.layout, 0)
         uses = (
-            AXES[:width]
+            (*AXES[:width], _JOINED)
             if width
             else _TABLE_USES
             if shown.layout == "table"
@@ -161,7 +166,7 @@ class Import(Dialog):
         elif chosen != (use or "–"):
             self._texts.pop(label, None)
             if width:
-                self._assign(shown, column, AXES.index(chosen), width)
+                self._change(columns=_assigned(shown, i, chosen), layout=shown.layout)
             else:
                 self._change(
                     names=column
@@ -188,14 +193,19 @@ class Import(Dialog):
                     drop=tuple(c for c in options.drop if c != column),
                 )
 
-    def _assign(self, shown: Preview, column: str, axis: int, width: int) -> None:
-        """Give `column` an axis; the column that had it takes this one's, if any."""
-        taken = [
-            str(shown.uses.index(use) + 1) if use in shown.uses else str(n + 1)
-            for n, use in enumerate(AXES[:width])
-        ]
-        columns = list(self.options.columns or taken)
-        if column in columns:
-            columns[columns.index(column)] = columns[axis]
-        columns[axis] = column
-        self._change(columns=tuple(columns), layout=shown.layout)
+
+def _assigned(shown: Preview, i: int, use: str) -> tuple[str, ...]:
+    """The `columns` once column `i` has this use. Those that had it take this one's, if any."""
+    axes = AXES[: _WIDTHS[shown.layout]]
+    groups = [
+        [at for at, own in enumerate(shown.uses) if own == axis] or [n]
+        for n, axis in enumerate(axes)
+    ]
+    before = next((group for group in groups if i in group), [])
+    wanted = groups[1 if use == _JOINED else axes.index(use)]
+    if use != _JOINED and before == [i]:
+        before[:], wanted[:] = wanted[:], [i]
+    elif before != [i]:
+        before[:] = [at for at in before if at != i]
+        wanted[:] = [i, *wanted] if use == _JOINED else [i]
+    return tuple("+".join(shown.keys[at] for at in group) for group in groups)

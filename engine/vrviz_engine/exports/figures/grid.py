@@ -62,7 +62,7 @@ class Grid:
                 side.set_ticks([])
                 side.set_label_text(f"{len(names):,} {self._nouns[axis]}")
                 continue
-            labels = [style.label(names[i], 28) for i in order]
+            labels = [style.label(names[i], 28 if side is axes.xaxis else 44) for i in order]
             upright = side is axes.xaxis and max(map(len, labels)) * 0.065 > pitch
             size = min(7.5, 72 * pitch * 0.88)
             side.set_ticks(range(len(order)), labels, size=size, rotation=90 * upright)

@@ -52,9 +52,9 @@ def draw_matrix(results: Results, rules: Rules) -> Figure:
 
     axes.xaxis.tick_top()
     axes.set_xticks(
-        range(len(columns)), labels(columns, 30), rotation=50, ha="left", rotation_mode="anchor"
+        range(len(columns)), labels(columns, 36), rotation=50, ha="left", rotation_mode="anchor"
     )
-    axes.set_yticks(range(len(rows)), labels(rows, 46))
+    axes.set_yticks(range(len(rows)), labels(rows, 58))
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     axes.set(xlabel="conclusion", ylabel="premise")
     axes.grid()

@@ -18,6 +18,7 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Affine2D
 
 from vrviz_engine.exports.results import Results, named
+from vrviz_engine.readers.names import clip
 
 INK, MUTED, RULE, PAPER = "#1b2033", "#666f8a", "#d9dde8", "#f5f6fa"
 #: Covered by a concept that has no colour of its own, and not covered.
@@ -85,10 +86,8 @@ def applied(fonts: Sequence[Path]) -> Iterator[None]:
 
 
 def label(name: str, limit: int = 34) -> str:
-    """A name on one short line. The middle goes, for `column=value` needs both its ends."""
-    name = _UNPRINTABLE.sub(" ", name)
-    tail = limit * 2 // 5
-    return name if len(name) <= limit else f"{name[: limit - tail - 1]}…{name[-tail:]}"
+    """A name on one short line."""
+    return clip(_UNPRINTABLE.sub(" ", name), limit)
 
 
 def phrase(names: Sequence[str], limit: int) -> str:
@@ -96,7 +95,13 @@ def phrase(names: Sequence[str], limit: int) -> str:
 
     >>> phrase(["milk", "hair", "backbone", "tail"], 16)
     'milk · hair +2'
+    >>> phrase(["Would you recommend us to a friend?", "Plan=Pro"], 34)
+    'Would you rec…a friend? · Plan=Pro'
     """
+    if len(names) == 2 and limit >= 30:
+        # "+1" would make the premises that share a long name all alike.
+        rooms = (max(limit - 3 - len(other), limit // 2 - 1) for other in reversed(names))
+        return " · ".join(map(label, names, rooms))
     text = label(names[0], limit) if names else ""
     for shown, name in enumerate(names[1:], 1):
         if len(longer := f"{text} · {label(name)}") > limit:
