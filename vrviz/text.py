@@ -11,8 +11,8 @@ from itertools import takewhile
 from pathlib import Path
 
 from vrviz import resources
+from vrviz_engine.clipping import clip as clip
 from vrviz_engine.errors import InputError
-from vrviz_engine.readers.names import clip as clip
 from vrviz_engine.readers.names import plural
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -61,9 +61,10 @@ def shorten(names: Iterable[str], limit: int) -> dict[str, str]:
         if uses > 1:
             twins = [name for name in short if short[name] == clipped]
             start = sum(1 for _ in takewhile(lambda at: len({*at}) == 1, zip(*twins, strict=False)))
+            start *= start > limit // 3  # A short common start is worth its room.
             for name in twins:
-                rest = name[start:]
-                short[name] = "…" + (rest if len(rest) < limit else rest[: limit - 2] + "…")
+                rest = "…" * bool(start) + name[start:]
+                short[name] = rest if len(rest) <= limit else rest[: limit - 1] + "…"
     return short
 
 

@@ -81,18 +81,6 @@ def listed(texts: Iterable[str], most: int = 6) -> str:
     return ", ".join(items[:most]) + more
 
 
-def clip(name: str, limit: int) -> str:
-    """Drop the middle of a long name: `column=value` needs both its ends, and its value most.
-
-    >>> clip("How satisfied are you?=Very dissatisfied", 24)
-    'How s…=Very dissatisfied'
-    """
-    if len(name) <= limit:
-        return name
-    tail = min(max(len(name) - name.rfind("=") if "=" in name else 0, limit * 2 // 5), limit - 4)
-    return f"{name[: limit - tail - 1].rstrip()}…{name[-tail:].lstrip()}"
-
-
 def plural(count: int, noun: str) -> str:
     """
     >>> plural(1, "cross"), plural(1200, "cross"), plural(2, "rule")

@@ -16,8 +16,8 @@ _FIRST = 12
 def info(file: File, reading: Reading, output: Output) -> None:
     """Show how a file is read: its objects, attributes and crosses."""
     with working() as progress:
+        from vrviz_engine.clipping import clip
         from vrviz_engine.context import AXES
-        from vrviz_engine.readers.names import clip
 
         dataset = open_data(file, reading, progress)
     context = dataset.context

@@ -17,8 +17,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Affine2D
 
+from vrviz_engine.clipping import clip
 from vrviz_engine.exports.results import Results, named
-from vrviz_engine.readers.names import clip
 
 INK, MUTED, RULE, PAPER = "#1b2033", "#666f8a", "#d9dde8", "#f5f6fa"
 #: Covered by a concept that has no colour of its own, and not covered.
@@ -96,7 +96,7 @@ def phrase(names: Sequence[str], limit: int) -> str:
     >>> phrase(["milk", "hair", "backbone", "tail"], 16)
     'milk · hair +2'
     >>> phrase(["Would you recommend us to a friend?", "Plan=Pro"], 34)
-    'Would you rec…a friend? · Plan=Pro'
+    'Would you recommend us… · Plan=Pro'
     """
     if len(names) == 2 and limit >= 30:
         # "+1" would make the premises that share a long name all alike.
