@@ -29,3 +29,11 @@ def test_a_figure_takes_the_font_setting(vrviz, tmp_path, monkeypatch):
     (tmp_path / "viewer.yaml").write_text(f"font: {tmp_path / 'viewer.yaml'}")
     outcome = vrviz("export", "paper", "--to", tmp_path / "a.png")
     assert (outcome.status, "is not a TTF or OTF font" in outcome.err) == (2, True)
+
+
+def test_a_finished_cover_is_not_passed_off_as_another_strategys(vrviz, tmp_path):
+    vrviz("export", "paper", "--to", saved := tmp_path / "all.vrviz")
+    assert "nothing to do" in vrviz("cover", saved, "--strategy", "minimum").err
+    vrviz("export", "paper", "--max-concepts", 2, "--to", saved := tmp_path / "two.vrviz")
+    outcome = vrviz("cover", saved, "--strategy", "minimum", "--max-concepts", 20)
+    assert "cover all" in outcome.out and "nothing to do" not in outcome.err

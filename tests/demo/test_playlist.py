@@ -12,12 +12,6 @@ from vrviz_engine.errors import InputError
 PETS = "name,furry,purrs,barks\ncat,x,x,\nlynx,x,x,\ndog,x,,x\nwolf,x,,x\nseal,,,x\n"
 
 
-@pytest.fixture(autouse=True)
-def log_restored(monkeypatch):
-    """`--check` silences this for the rest of its process."""
-    monkeypatch.setattr(logging.getLogger("vrviz.demo.library"), "disabled", False)
-
-
 def check(capsys, path):
     status = cli.run(["demo", str(path), "--check"])
     return status, *capsys.readouterr()
@@ -136,3 +130,9 @@ def test_bad_options(tmp_path, capsys, monkeypatch, arguments, words):
     (tmp_path / "kept.gif").write_text("mine")
     assert cli.run(["demo", *arguments]) == 2
     assert words in capsys.readouterr().err and (tmp_path / "kept.gif").read_text() == "mine"
+
+
+def test_a_check_lists_a_fault_once_and_leaves_logging_on(tmp_path, capsys, caplog):
+    status, _, err = check(capsys, written(tmp_path, tour=["paper", "gone.csv"], games=[]))
+    assert (status, err.count("no such file"), caplog.text) == (2, 1, "")
+    assert logging.getLogger("vrviz.demo.library").isEnabledFor(logging.WARNING)

@@ -193,7 +193,10 @@ GRANTS = (
 def test_columns_are_joined_into_one_attribute(reading, columns):
     dataset = reading(GRANTS, f"--columns {columns}")
     assert rows_of(dataset) == {"ann": ["CRM: read", "SAP: read"], "bob": ["SAP: read", "vpn"]}
-    assert "attributes from right and system; dropped on" in dataset.reading.summary
+    assert (
+        "attributes from right and system; dropped on; 1 line with an empty"
+        in dataset.reading.summary
+    )
 
 
 def test_joined_names_that_read_alike_stay_apart(reading):

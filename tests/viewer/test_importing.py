@@ -3,6 +3,8 @@
 import pytest
 from viewer.harness import running
 
+from vrviz.panels import widgets
+
 
 @pytest.fixture
 def preview(ui, tmp_path, monkeypatch):
@@ -10,7 +12,7 @@ def preview(ui, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def show(app, text):
-        (tmp_path / "data.csv").write_text(text)
+        (tmp_path / "data.csv").write_text(text, "utf-8")
         app.press("open")
         ui.click(app, "data.csv")
 
@@ -45,3 +47,11 @@ def test_a_system_is_made_part_of_the_permission(ui, preview):
         use(2, "part of attributes")
         ui.click(app, "Open")
         assert app.study.board.dataset.context.attributes == ["CRM: read", "SAP: read"]
+
+
+def test_letters_that_no_font_has_are_pointed_out(preview, monkeypatch):
+    said = []
+    monkeypatch.setattr(widgets, "wrapped", lambda words, *_: said.append(words))
+    with running() as app:
+        preview(app, "name,ข้าว,b\ng,1,0\nh,0,1\n")
+    assert any("Thai letters" in words for words in said)

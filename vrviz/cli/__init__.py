@@ -43,6 +43,8 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    # numpy's idle threads would otherwise spin for a while after they are started.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     for stream in sys.stdout, sys.stderr:
         # A console that lacks a name's script shows its code points instead.
         if hasattr(stream, "reconfigure"):

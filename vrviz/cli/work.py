@@ -104,7 +104,12 @@ def complete(
 
     session = exploration.session(Subject(plane=exploration.subject.plane))
     if asked or settings.keys() - {"prune"} or not session.step.accepted:
+        before = session.step
         finish(session, progress)
+        if "strategy" in settings and before.accepted and session.step is before:
+            note(
+                "The saved cover leaves --strategy nothing to do. Give the data file to start anew."
+            )
     elif session.snapshot(progress).lane.candidates:
         note("The saved cover is unfinished, and is taken as it stands; --finish completes it.")
 

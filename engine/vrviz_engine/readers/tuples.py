@@ -79,6 +79,8 @@ def _joined(grid: Grid, places: list[int], absent: Mask, job: Job) -> tuple[list
         return grid.words, grid.codes[:, places[0]]
     parts = grid.codes[:, places]
     parts[absent[parts]] = EMPTY
+    if gaps := int(np.count_nonzero(~parts.all(axis=1))):
+        job.notes.append(f"{plural(gaps, job.unit)} with an empty part of a joined name")
     keys = np.zeros(len(parts), np.int64)
     for part in parts.T:
         job.progress.check()

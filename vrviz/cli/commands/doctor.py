@@ -45,7 +45,7 @@ def doctor(
         bool, typer.Option("--json", help="Print JSON; of events, one to a line.")
     ] = False,
 ) -> None:
-    """Check the display and the devices, and say how to put each right."""
+    """Check the display, settings and devices, and say how to put each right."""
     watching = watch or calibrate or record is not None or duration is not None
     if replay and watching:
         raise InputError("--replay reads a file and no device. Leave out the options that watch.")

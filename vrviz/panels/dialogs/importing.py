@@ -10,7 +10,7 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from vrviz import palette, text
+from vrviz import glyphs, palette, preferences, text
 from vrviz.control.files import Files
 from vrviz.model.jobs import Derived
 from vrviz.panels import theme, widgets
@@ -36,6 +36,7 @@ class Import(Dialog):
         self.options = ReadOptions()
         self._files, self._path = files, path
         self._preview = Derived[Preview](self.model.jobs, hasty=True)
+        self._lacking = Derived[str | None](self.model.jobs)
         self._texts: dict[str, str] = {}
         self._complaint = ""
         #: Whether Open has been given the focus.
@@ -43,10 +44,14 @@ class Import(Dialog):
 
     def stamp(self) -> Hashable:
         self._preview.want(self.options, partial(preview, self._path, self.options))
-        return id(self._preview.value), self._preview.fresh is None, self.model.activity
+        shown = self._preview.value
+        axes = shown.dataset.context.axes if shown and shown.dataset else ()
+        self._lacking.want(id(shown), lambda _: glyphs.lacking(axes, preferences.load().font))
+        return id(shown), self._preview.fresh is None, self._lacking.fresh, self.model.activity
 
     def dismissed(self) -> None:
         self._preview.drop()
+        self._lacking.drop()
 
     def draw(self) -> None:
         shown, fresh = self._preview.value, self._preview.fresh
@@ -64,6 +69,8 @@ class Import(Dialog):
                 )
                 widgets.wrapped("Each option that is named here is one of the controls above.")
             elif fresh and fresh.dataset:
+                if self._lacking.fresh:
+                    widgets.wrapped(self._lacking.fresh, palette.GOLD, 14.5)
                 widgets.wrapped(f"Read as {fresh.dataset.reading.summary}", palette.TEAL, 14.5)
             elif activity := self.model.activity:
                 imgui.progress_bar(activity.fraction or 0, (-1, 5), "")
