@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 
 from vrviz.model.targets import LOOSE, Cone
 from vrviz_engine.measures import Measure
+from vrviz_engine.progress import giving_way
 from vrviz_engine.session.boxes import Box, Candidate
 from vrviz_engine.session.session import CANDIDATES
 from vrviz_engine.session.snapshot import Lane, Member, Snapshot
 from vrviz_engine.settings import Settings
 
-CURVE_POINTS = 96
+CURVE_POINTS = 48
 
 #: Concepts so far, and the share that they cover.
 Curve = tuple[tuple[int, float], ...]
@@ -44,7 +45,7 @@ def cover_of(snapshot: Snapshot) -> Cover:
     return Cover(
         snapshot,
         members,
-        tuple(Cone(m.iteration, m.candidate.box, m.step) for m in members),
+        tuple(Cone(m.iteration, m.candidate.box, m.step) for m in giving_way(members)),
         tuple(m.candidate.box for m in members),
         best,
     )

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from vrviz.model.board import Board, lay_board
-from vrviz_engine.errors import InputError
+from vrviz_engine.errors import CancelledError, InputError
 from vrviz_engine.exploration import PLANES, TRICLUSTERS, Exploration, Kind, Note, Plane, Subject
 from vrviz_engine.progress import Progress
 from vrviz_engine.saving import Journal
@@ -21,8 +20,6 @@ from vrviz_engine.session.snapshot import Snapshot
 
 #: Past iterations on show.
 LANES = 6
-#: Seconds between two looks at a run.
-GLANCE = 0.1
 _PLANE = "plane"
 
 #: Gives the work to open, with its journal.
@@ -54,6 +51,8 @@ class Keeper:
         self.shown: Shown | None = None
         #: The camera, which the render thread replaces whole.
         self.view: dict[str, list[float]] = {}
+        #: Set by the render thread for one more glance at a run.
+        self.watched = False
         self._durable = durable
         self._plane = PLANES[0]
         self._journal: Journal | None = None
@@ -83,24 +82,28 @@ class Keeper:
         self._publish(board, snapshot)
 
     def execute(self, command: commands.Command, progress: Progress) -> None:
+        """If the lane that a command leads to is given up, the command is undone."""
         journal, board = self._held()
-        exploration = journal.exploration
-        session = self._session_for(command)
-        due = time.monotonic() + GLANCE
+        own, session = journal.exploration.session(), self._session_for(command)
+        start, snapshot = own.step, None
+        self.watched = False
 
         def watch() -> None:
-            nonlocal due
-            if (now := time.monotonic()) > due:
-                self._publish(board, session.snapshot(progress), passing=True)
-                # Looking must not take most of the run.
-                due = time.monotonic() + max(GLANCE, 3 * (time.monotonic() - now))
+            if self.watched and self.shown is not None:
+                self.watched = False
+                self._publish(board, session.glance(self.shown.snapshot), passing=True)
 
         try:
             session.execute(command, progress, watch)
-        finally:
             # Ranking the next lane can take long, and the decision must not wait for it.
             self._sync()
-            self._publish(board, exploration.session().snapshot())
+            if not isinstance(command, commands.RUNS):
+                snapshot = own.snapshot(progress)
+        except CancelledError:
+            own.execute(commands.GoTo(start.number))
+            raise
+        finally:
+            self._publish(board, snapshot or own.snapshot())
 
     def _session_for(self, command: commands.Command) -> Session:
         """Verdicts go to the tricluster session, and so must the `Back` that undoes one."""

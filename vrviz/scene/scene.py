@@ -33,6 +33,11 @@ RELAY = 0.2
 #: The same for a head that turns: its labels have room all round, so only walking upsets them.
 RELAY_ALL_ROUND = 0.6
 _NOTHING = object()
+_WHOLE, _BACK, _ASIDE = (
+    FloorPlace(),
+    FloorPlace(stage.FLOOR_BACK),
+    FloorPlace(right=stage.FLOOR_ASIDE),
+)
 
 
 class Hit(NamedTuple):
@@ -58,7 +63,8 @@ class Scene:
     ) -> None:
         self.root, seconds = parent.attach_new_node("scene"), preferences.animation
         self.root.set_shader_input("head", p3d.LMatrix4f())
-        self.place = FloorPlace()
+        #: Where the floor is to lie, and where it has got to.
+        self.place = self._gliding = _WHOLE
         glyphs = Glyphs(preferences.font)
         self.labels = Labels(self.root, glyphs, seconds, 60)
         # The name of what is pointed at lies on a card, over the rest.
@@ -76,7 +82,7 @@ class Scene:
         self._shapes: Shapes | None = None
         self._head: Head | None = None
         self._laid: tuple[Head | None, Sequence[Rect]] = None, ()
-        self._since = 0.0
+        self._since, self._late = 0.0, False
         #: Characters in the longest name along the floor.
         self._longest = 0
 
@@ -84,7 +90,7 @@ class Scene:
         self, study: Study | None, head: Head, panels: Sequence[Rect], seconds: float
     ) -> bool:
         """Says whether the picture may differ from the last."""
-        resketched = study is not None and self._resketch(study)
+        resketched = study is not None and self._resketch(study, head.worn)
         if head is not self._head:
             self._head = head
             rows = np.zeros((4, 4))
@@ -93,7 +99,10 @@ class Scene:
             self.root.set_shader_input("head", p3d.LMatrix4f(*rows.ravel().tolist()))
         self._since += seconds
         stale = (head, panels) != self._laid
-        relay = resketched or (stale and self._since >= (RELAY_ALL_ROUND if head.turns else RELAY))
+        # A head that turns feels a late frame, so there labels follow in a frame of their own.
+        late, self._late = self._late, resketched and head.turns and not self._late
+        due = stale and self._since >= (RELAY_ALL_ROUND if head.turns else RELAY)
+        relay = (resketched or late or due) and not self._late
         marked = study is not None and self._mark(study, resketched)
         try:
             self._label(head, panels, relay, marked)
@@ -101,32 +110,37 @@ class Scene:
             self.labels.clear()
             self._tips.clear()
             self._label(head, panels, True, True)
-        self._edges.aim({0: (self.place.near, self.place.right)})
-        moving = [self._edges.step(seconds), self.labels.step(seconds), self._tips.step(seconds)]
+        if resketched:
+            self._edges.aim({0: (self.place.near, self.place.right)})
+        if self._edges.step(seconds):
+            self._gliding = FloorPlace(*self._edges.rows[0].tolist())
+        moving = [self.labels.step(seconds), self._tips.step(seconds)]
         moving += [part.figures.step(seconds) for part in self._parts]
-        place = FloorPlace(*self._edges.rows[0].tolist())
-        moving.append(self._sheet.update(study, place, self._ink, seconds))
+        moving.append(self._sheet.update(study, self._gliding, self._ink, seconds))
         return resketched or marked or stale or any(moving)
 
-    def _resketch(self, study: Study) -> bool:
+    def _resketch(self, study: Study, worn: bool) -> bool:
         if study is not self._study:
             self._study = study
             some = islice(study.board.columns.names, 1000)
             self._longest = min(max(map(len, some)), floor.NAME_LENGTH)
             for part in self._parts:
                 part.stamp = _NOTHING
-        place = FloorPlace(right=stage.FLOOR_ASIDE) if study.voxels.value else FloorPlace()
-        place = self.place = FloorPlace(stage.FLOOR_BACK) if study.charts.shown else place
+        if study.charts.shown:
+            place = _WHOLE if worn else _BACK
+        else:
+            place = _ASIDE if study.voxels.value else _WHOLE
+        self.place, near = place, stage.APRON_AHEAD if worn else stage.APRON_NEAR
         cones, bars, names, cubes, _ = self._parts
         if (inked := (study.snapshot, study.cone, study.proposal)) != self._inked:
             self._inked, self._ink = inked, _ink(study)
         ink = self._ink
         solids = cones.update(lanes.stamp(study), lambda: lanes.sketch(study))
-        solids |= bars.update(histograms.stamp(study), lambda: histograms.sketch(study))
+        solids |= bars.update(histograms.stamp(study, near), lambda: histograms.sketch(study, near))
         if solids:
             self._shapes, self._lit = None, _NOTHING
         if named := names.update(
-            floor.stamp(study, place, ink), lambda: floor.sketch(study, place, ink)
+            floor.stamp(study, place, ink, worn), lambda: floor.sketch(study, place, ink, worn)
         ):
             names.figures.aim(names.sketch)
         if risen := cubes.update(

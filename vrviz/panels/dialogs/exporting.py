@@ -24,6 +24,7 @@ _ONE_PLANE = (
     "These roles hold two of the three columns. To keep all three, open the file as pairs, "
     'with one column as "part of attributes".'
 )
+_STOPPED = "The export was stopped, and nothing was written."
 
 
 class Export(Destination):
@@ -97,7 +98,7 @@ class Export(Destination):
                 notices.say(f"Wrote {', '.join(map(str, written))}")
 
         work.playing = False
-        work.submit(run, done, writing=True)
+        work.submit(run, done, writing=True, abandoned=_STOPPED)
 
 
 class Picture(Destination):
