@@ -11,12 +11,15 @@ from itertools import takewhile
 from pathlib import Path
 
 from vrviz import resources
+from vrviz_engine.clipping import clip as clip
 from vrviz_engine.errors import InputError
+from vrviz_engine.readers.names import plural
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 #: No label or table cell has room for more.
 LONGEST = 400
+counted = plural
 
 
 def font_files(own: str | None, bold: bool) -> list[Path]:
@@ -47,18 +50,6 @@ def visual(line: str) -> str:
     return line
 
 
-def clip(name: str, limit: int) -> str:
-    """Drop the middle of a long name: `column=value` needs both its ends, and its value most.
-
-    >>> clip("How satisfied are you?=Very dissatisfied", 24)
-    'How s…=Very dissatisfied'
-    """
-    if len(name) <= limit:
-        return name
-    tail = min(max(len(name) - name.rfind("=") if "=" in name else 0, limit * 2 // 5), limit - 4)
-    return f"{name[: limit - tail - 1].rstrip()}…{name[-tail:].lstrip()}"
-
-
 def shorten(names: Iterable[str], limit: int) -> dict[str, str]:
     """Clip names so that different ones still differ.
 
@@ -70,9 +61,10 @@ def shorten(names: Iterable[str], limit: int) -> dict[str, str]:
         if uses > 1:
             twins = [name for name in short if short[name] == clipped]
             start = sum(1 for _ in takewhile(lambda at: len({*at}) == 1, zip(*twins, strict=False)))
+            start *= start > limit // 3  # A short common start is worth its room.
             for name in twins:
-                rest = name[start:]
-                short[name] = "…" + (rest if len(rest) < limit else rest[: limit - 2] + "…")
+                rest = "…" * bool(start) + name[start:]
+                short[name] = rest if len(rest) <= limit else rest[: limit - 1] + "…"
     return short
 
 
@@ -85,14 +77,6 @@ def listed(names: Sequence[str], members: Iterable[int], size: int, most: int = 
 def sentence(words: str) -> str:
     """With a capital first, and the rest as it was written."""
     return words[:1].upper() + words[1:]
-
-
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "cross"), counted(1200, "cross"), counted(2, "rule")
-    ('1 cross', '1,200 crosses', '2 rules')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith(('s', 'ch')) else 's'}"
 
 
 def percent(share: float) -> str:

@@ -82,4 +82,8 @@ def listed(texts: Iterable[str], most: int = 6) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+    """
+    >>> plural(1, "cross"), plural(1200, "cross"), plural(2, "rule")
+    ('1 cross', '1,200 crosses', '2 rules')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith(('s', 'ch')) else 's'}"

@@ -45,15 +45,18 @@ def doctor(
         bool, typer.Option("--json", help="Print JSON; of events, one to a line.")
     ] = False,
 ) -> None:
-    """Check the display and the devices, and say how to put each right."""
+    """Check the display, settings and devices, and say how to put each right."""
     watching = watch or calibrate or record is not None or duration is not None
     if replay and watching:
         raise InputError("--replay reads a file and no device. Leave out the options that watch.")
     if replay:
         from vrviz.inputs.devices import load_settings, recording
 
+        event = None
         for seconds, event in recording.replay(replay, load_settings()):
             _print_event(seconds, event, as_json)
+        if event is None:
+            note(f"{replay}: no device reported anything while this was recorded.")
     elif watching:
         _watch(record, math.inf if duration is None else duration, calibrate, as_json)
     elif not _examine(as_json):
@@ -112,7 +115,7 @@ def _watch(record: Path | None, duration: float, calibrate: bool, as_json: bool)
                     _print_event(seconds, event, as_json)
                 sys.stdout.flush()
     if record:
-        note(f"Recorded in {record}. To read it: vrviz doctor --replay FILE")
+        note(f"Recorded in {record}. To read it: vrviz doctor --replay {record}")
 
 
 def _print_event(seconds: float, event: Event, as_json: bool) -> None:
