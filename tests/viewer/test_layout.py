@@ -54,13 +54,14 @@ def test_every_cone_in_front_has_its_label_and_the_gold_one_looks_tallest():
             app.press("accept")
 
 
-def test_short_captions_still_tell_rivals_apart():
+@pytest.mark.parametrize("terse", [False, True])
+def test_short_captions_still_tell_rivals_apart(terse):
     rng = np.random.default_rng(5)
     for _ in range(10):
         exploration = Exploration(from_data(rng.random((30, 14)) < 0.75))
         board = lay_board(exploration, (0, 1), Progress())
         boxes = [each.box for each in exploration.session().snapshot().lane.candidates]
-        found = captions(board, boxes, 2, 18)
+        found = captions(board, boxes, [18] * len(boxes), terse)
         assert len(set(found)) == len(boxes) == 13
         assert all(
             len(c.words) + c.more == box.sizes[1] for c, box in zip(found, boxes, strict=True)

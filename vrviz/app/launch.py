@@ -102,11 +102,14 @@ class Script:
     def _open(self, progress: Progress) -> Journal:
         from vrviz.api.opening import open_source, steer
         from vrviz.control.files import journalled
+        from vrviz.glyphs import lacking
         from vrviz.model.keeper import LANES
 
         request = self._request
         exploration = open_source(request.file, request.reading, progress, LANES)
         self._note(f"{request.file}: {exploration.dataset.reading.summary}")
+        if advice := lacking(exploration.dataset.context.axes, self._viewer.preferences.font):
+            self._note(advice)
         journal = journalled(exploration, resolve(request.file))
         steer(exploration, request.settings, request.plane)
         return journal

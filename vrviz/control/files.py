@@ -52,14 +52,22 @@ class Files:
         self._model, self._remember = model, remember
         self.refresh()
 
-    def open(self, opener: Opener, path: Path | None = None, then: Then | None = None) -> None:
+    def open(
+        self,
+        opener: Opener,
+        path: Path | None = None,
+        then: Then | None = None,
+        previewed: bool = False,
+    ) -> None:
         model, before = self._model, self._model.work.shown
 
         def done(failure: str | None) -> None:
             if not failure and model.study is not None:
                 dataset, self.source = model.study.board.dataset, path
                 if self._remember and path and all(path != own.path for own in EXAMPLES.values()):
-                    model.notices.say(f"{text.clip(dataset.name, 40)}: {dataset.reading.summary}")
+                    summary = dataset.reading.summary
+                    summary = summary.partition(";")[0] if previewed else summary
+                    model.notices.say(f"{text.clip(dataset.name, 40)}: {summary}")
                     self.refresh(path)
                 else:
                     self.refresh()
@@ -77,7 +85,7 @@ class Files:
         self.open(opener, path, then)
 
     def open_dataset(self, dataset: Dataset, path: Path) -> None:
-        self.open(lambda _: journalled(Exploration(dataset, lanes=LANES)), path)
+        self.open(lambda _: journalled(Exploration(dataset, lanes=LANES)), path, previewed=True)
 
     def resume(self, recovery: Recovery) -> None:
         def done(failure: str | None) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from typing import Annotated
+from typing import Annotated, cast
 
 import panda3d.core as p3d
 from msgspec import Meta
@@ -89,7 +89,7 @@ class Desktop:
         window = self._window
         if window is None or window.is_closed():
             return []
-        device = window.get_input_device(0)
+        device = cast(p3d.GraphicsWindowInputDevice, window.get_input_device(0))
         # The window's own `get_pointer` would wait for the X server's answer.
         events = self._follow(window, device.get_pointer())
         if device.has_button_event():

@@ -28,7 +28,7 @@ class Eye(NamedTuple):
     #: A quaternion, real part first.
     turn: tuple[float, float, float, float]
     #: The tangents of its edges: left, right, down, up.
-    field: tuple[float, ...]
+    field: tuple[float, float, float, float]
 
 
 class Limb(NamedTuple):

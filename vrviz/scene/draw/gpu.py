@@ -101,4 +101,5 @@ def fill(target: p3d.Texture, pixels: NDArray[np.uint8] | NDArray[np.float32]) -
         target.setup_2d_texture(
             width, height, p3d.Texture.T_float if floats else p3d.Texture.T_unsigned_byte, layout
         )
-    np.frombuffer(target.modify_ram_image(), pixels.dtype).reshape(pixels.shape)[:] = pixels
+    image: Any = target.modify_ram_image()
+    np.frombuffer(image, pixels.dtype).reshape(pixels.shape)[:] = pixels

@@ -28,8 +28,13 @@ class Caption(NamedTuple):
     more: int
 
 
-def captions(board: Board, boxes: Sequence[Box], lines: int, width: int) -> list[Caption]:
-    """About `lines` names for each box: those fewest rivals share, and more if two read alike."""
+def captions(
+    board: Board, boxes: Sequence[Box], widths: Sequence[int], terse: bool
+) -> list[Caption]:
+    """Two names for each box: those fewest rivals share, and more if two read alike.
+
+    Names are cut to the box's width. If `terse`, only the first box says what all of them share.
+    """
     members = [_members(box) for box in boxes]
     shared = Counter(member for own in members for member in own)
     universal = board.table.universal
@@ -39,9 +44,11 @@ def captions(board: Board, boxes: Sequence[Box], lines: int, width: int) -> list
 
     ranked = [sorted(own, key=lambda m: (dim(m), m[0] == 0, shared[m])) for own in members]
     chosen = [
-        own[:lines] if board.of_concepts else [next(m for m in own if m[0] == i) for i in (1, 2)]
+        own[:2] if board.of_concepts else [next(m for m in own if m[0] == i) for i in (1, 2)]
         for own in ranked
     ]
+    if terse and board.of_concepts:
+        chosen[1:] = [[m for m in own if shared[m] < len(boxes)] or own for own in chosen[1:]]
     totals = [sum(box.sizes[1:]) for box in boxes]
     seen: dict[tuple[frozenset[_Member], int], int] = {}
     for i, own in enumerate(ranked):
@@ -54,13 +61,14 @@ def captions(board: Board, boxes: Sequence[Box], lines: int, width: int) -> list
     def name(member: _Member) -> str:
         return board.names(boxes[0], member[0])[member[1]]
 
-    short = text.shorten({name(member) for own in chosen for member in own}, width)
+    names = {name(member) for own in chosen for member in own}
+    short = {width: text.shorten(names, width) for width in set(widths)}
     return [
         Caption(
-            tuple(Word("× " * (m[0] == 2) + short[name(m)], dim(m)) for m in sorted(own)),
+            tuple(Word("× " * (m[0] == 2) + short[width][name(m)], dim(m)) for m in sorted(own)),
             total - sum(side > 0 for side, _ in own),
         )
-        for own, total in zip(chosen, totals, strict=True)
+        for own, total, width in zip(chosen, totals, widths, strict=True)
     ]
 
 

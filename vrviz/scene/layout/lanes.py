@@ -20,8 +20,9 @@ from vrviz_engine.session.snapshot import Lane
 
 #: The most rejected cones that a lane keeps standing.
 REJECTED = 4
-#: Names are cut to `LONG`, or to `SHORT` if the labels would need more letters than fit.
-LONG, SHORT, LETTERS = 18, 12, 165
+#: Names are cut to `LONG`. While labels need more letters than fit, the rivals' grow briefer.
+LONG, LETTERS = 18, 175
+_BREVITY = (LONG, False), (LONG, True), (14, True), (12, True)
 PAST_NEAR, PAST_GAP = 3.6, 0.68
 PAST_LOW, PAST_RISE = 0.95, 0.04
 PAST_HALF, PAST_TALLEST = 2.4, 0.33
@@ -124,9 +125,10 @@ def _front(out: Sketch, study: Study, lane: Lane) -> None:
     scale = Scale.of(measure, [*(c.pertinence for c in everyone), threshold or 0])
     out.plate("lane", (0, 0, LAYER), (LANE_HALF + 0.08, 0.40), faded(palette.CONTROL, 0.55), 0.1)
     boxes = [c.box for c in everyone]
-    texts = captions(board, boxes, 2, LONG)
-    if sum(max(len(word.text) for word in own.words) for own in texts[:CANDIDATES]) > LETTERS:
-        texts = captions(board, boxes, 2, SHORT)
+    for width, terse in _BREVITY:
+        texts = captions(board, boxes, [width if i else LONG for i in range(len(boxes))], terse)
+        if sum(max(len(word.text) for word in own.words) for own in texts[:CANDIDATES]) <= LETTERS:
+            break
     for slot, cone, tip in _cones(out, study, lane, scale, (0, 0, 0), LANE_HALF, TALLEST):
         first = slot.rank == 0
         colour = colour_of(study, lane, slot)
