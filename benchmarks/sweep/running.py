@@ -31,8 +31,8 @@ from sweep.rivals import RIVALS
 TINY = 0.01
 #: Seconds in which a job must answer Ctrl-C.
 _GRACE = 0.5
-#: A job quicker than this is run again, and the best time kept.
-_BRIEF = 0.03
+#: A job is run up to three times within this many seconds, and the best time kept.
+_BRIEF = 0.5
 _NAMED = {job.name: job for job in (*JOBS, *RIVALS)}
 
 
@@ -92,9 +92,10 @@ def _serve(pipe: Connection, folder: Path, seed: int) -> None:
         source = case.file(job.source) if "." in job.source else getattr(case, job.source)
         pipe.send("started")
         first = _measure(job, source, case)
-        if first.seconds > _BRIEF:
-            return first
-        return first._replace(seconds=min(first.seconds, _measure(job, source, case).seconds))
+        times = [first.seconds]
+        while size != TINY and len(times) < 3 and sum(times) < _BRIEF:
+            times.append(_measure(job, source, case).seconds)
+        return first._replace(seconds=min(times))
 
     # pyfim answers one Ctrl-C with two exceptions; the runner then starts another worker.
     with suppress(EOFError, KeyboardInterrupt):

@@ -10,6 +10,7 @@ import pytest
 from openpyxl.utils.escape import unescape
 
 import vrviz
+from vrviz.api.data import Data
 from vrviz_engine import exports
 from vrviz_engine.errors import CancelledError
 from vrviz_engine.exploration import TRICLUSTERS, Note
@@ -36,6 +37,16 @@ def read(paths):
             assert not any(re.match(r"[=+@]|-(?![0-9.e-]+$)", c) for row in rows for c in row)
             tables.append([[re.sub("^'(?='*[-=+@])", "", c) for c in row] for row in rows])
     return [[dict(zip(rows[0], row, strict=True)) for row in rows[1:]] for rows in tables]
+
+
+class Impatient(Progress):
+    def __init__(self, last_stage):
+        super().__init__()
+        self.last_stage = last_stage
+
+    def report(self, stage, fraction=None):
+        self.flag[0] = stage == self.last_stage
+        self.check()
 
 
 def members(cell):
@@ -66,7 +77,8 @@ def test_roles_grant_exactly_the_input(awkward, plain, tmp_path, suffix):
 
 
 def test_the_role_check_catches_a_faulty_writer(awkward, tmp_path, monkeypatch):
-    monkeypatch.setattr(sheets, "_guarded", lambda value: str(value).lstrip("0"))
+    sound = sheets._guarded
+    monkeypatch.setattr(sheets, "_guarded", lambda value: sound(str(value).lstrip("0")))
     with pytest.raises(vrviz.VrvizError, match="too many"):
         awkward.export(tmp_path / "roles.csv", "roles")
     assert not list(tmp_path.iterdir())
@@ -137,13 +149,9 @@ def test_existing_files_survive_a_refusal_and_a_cancel(awkward, tmp_path):
         awkward.export(tmp_path / "out.csv", "roles")
     assert refusal.value.paths == [old]
 
-    class Impatient(Progress):
-        def report(self, stage, fraction=None):
-            self.flag[0] = stage == "Writing check"
-            self.check()
-
+    progress = Impatient("Writing check")
     with pytest.raises(CancelledError):
-        exports.export(awkward.exploration, tmp_path / "out.csv", "roles", True, Impatient())
+        exports.export(awkward.exploration, tmp_path / "out.csv", "roles", True, progress)
     assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "mine")
 
 
@@ -174,6 +182,24 @@ def test_clusters_with_verdicts_and_what_they_recommend(tmp_path):
     for what in "biclusters", "triconcepts":
         (rows,) = read(vrviz.explore("sample").export(tmp_path / f"{what}.json", what))
         assert [r["extent"] for r in rows] == [c.extent for c in getattr(vrviz, what)("sample")]
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_clusters_that_share_awkward_sets_come_back_whole(awkward, plain, tmp_path, suffix):
+    (rows,) = read(awkward.export(tmp_path / f"clusters{suffix}", "biclusters"))
+    written = [
+        [list(map(plain, members(row[key]))) for key in ("extent", "intent")] for row in rows
+    ]
+    expected = vrviz.biclusters(Data(awkward.exploration.dataset))
+    assert written == [[each.extent, each.intent] for each in expected]
+    assert len({tuple(each.intent) for each in expected}) < len(expected)
+
+
+def test_packing_a_workbook_can_be_cancelled(awkward, tmp_path):
+    path, progress = tmp_path / "out.xlsx", Impatient("Packing the workbook")
+    with pytest.raises(CancelledError):
+        exports.export(awkward.exploration, path, "concepts", True, progress)
+    assert not list(tmp_path.iterdir())
 
 
 def test_every_table_can_be_written_before_anything_is_accepted(tmp_path):

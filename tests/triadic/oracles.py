@@ -30,6 +30,14 @@ def random_case(seed, rank=3, longest=6):
     return from_cube(cube), set(map(tuple, np.argwhere(cube).tolist()))
 
 
+def scattered(shape, count, power, seed=0):
+    """A context of random cells and its tuples. With a `power` above 1, a few names have most."""
+    spots = np.random.default_rng(seed).random((count, len(shape))) ** power * shape
+    cube = np.zeros(shape, bool)
+    cube[tuple(spots.astype(int).T)] = True
+    return from_cube(cube), set(map(tuple, np.argwhere(cube).tolist()))
+
+
 def plain(box):
     return tuple(tuple(members.tolist()) for members in box.sets)
 

@@ -1,8 +1,9 @@
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 import pytest
-from triadic.oracles import from_cube, jaccard, owned, plain, random_case
+from triadic.oracles import from_cube, jaccard, owned, plain, random_case, scattered
 
 from vrviz.examples import resolve
 from vrviz_engine.errors import InputError
@@ -11,7 +12,7 @@ from vrviz_engine.settings import Settings
 from vrviz_engine.triadic.filters import keep
 from vrviz_engine.triadic.names import find_name
 from vrviz_engine.triadic.primes import primes
-from vrviz_engine.triadic.recommender import POOLING, recommend, recommend_all
+from vrviz_engine.triadic.recommender import POOLING, Pooling, recommend, recommend_all
 from vrviz_engine.triadic.triconcepts import triconcepts
 from vrviz_engine.triadic.verdicts import rank_by_verdicts
 
@@ -27,45 +28,84 @@ def cases(rank):
             yield (context, clusters, kept, user), boxes, owned(user, data)
 
 
+def check_literal(found, boxes, own):
+    """Returns how many suggestions there were."""
+    similarity = {i: sum(map(jaccard, own, box)) / len(own) for i, box in boxes.items()}
+    best = max(similarity, key=similarity.get, default=None)
+    for axis, suggestions in enumerate((found.attributes, found.conditions)[: len(own)]):
+        new = sorted(set(boxes[best][axis]) - own[axis]) if boxes else []
+        expected = [(x, float(similarity[best]), best) for x in new]
+        assert [(s.position, s.score, s.reason) for s in suggestions] == expected
+    return len(found.attributes + found.conditions)
+
+
 @pytest.mark.parametrize("rank", [2, 3])
 def test_the_literal_recommender_is_algorithm_2(rank):
     added = 0
     for arguments, boxes, own in cases(rank):
-        found = recommend(*arguments, literal=True)
-        similarity = {i: sum(map(jaccard, own, box)) / len(own) for i, box in boxes.items()}
-        best = max(similarity, key=similarity.get, default=None)
-        for axis, suggestions in enumerate((found.attributes, found.conditions)[: rank - 1]):
-            new = sorted(set(boxes[best][axis]) - own[axis]) if boxes else []
-            expected = [(x, float(similarity[best]), best) for x in new]
-            assert [(s.position, s.score, s.reason) for s in suggestions] == expected
-            added += len(new)
+        added += check_literal(recommend(*arguments, literal=True), boxes, own)
     assert added > 0
+
+
+def pooled(boxes, own, axis, pooling):
+    """Each new position with its share of the votes and its reason, best first."""
+    lean, other, near, votes = Fraction(str(pooling.lean)), -1 - axis, {}, {}
+    for index, box in boxes.items():
+        near[index] = lean * jaccard(own[axis], box[axis])
+        near[index] += (1 - lean) * jaccard(own[other], box[other])
+        if near[index] and not set(box[axis]) <= own[axis]:
+            votes.setdefault(box[axis], []).append(near[index] ** pooling.power)
+    votes = {members: (max if pooling.once else sum)(cast) for members, cast in votes.items()}
+    total, won = sum(votes.values()), {}
+    for members, vote in votes.items():
+        for x in set(members) - own[axis]:
+            won[x] = won.get(x, 0) + vote
+    for x in sorted(won, key=lambda x: (-np.float32(won[x] / total), x)):
+        backers = [index for index, box in boxes.items() if x in box[axis]]
+        yield x, pytest.approx(float(won[x] / total)), max(backers, key=near.get)
+
+
+def check_pooled(found, boxes, own, top, pooling=POOLING):
+    """Returns how many suggestions there were."""
+    for axis, suggestions in enumerate((found.attributes, found.conditions)[: len(own)]):
+        expected = list(islice(pooled(boxes, own, axis, pooling), top))
+        assert [(s.position, s.score, s.reason) for s in suggestions] == expected
+    return len(found.attributes + found.conditions)
 
 
 @pytest.mark.parametrize(("rank", "common"), [(2, 1), (2, 3), (2, 7), (3, 1)])
 def test_the_default_recommender_pools_votes_as_documented(rank, common, monkeypatch):
     monkeypatch.setattr("vrviz_engine.triadic.recommender._COMMON", common)
-    lean, added = Fraction(str(POOLING.lean)), 0
+    added = 0
     for arguments, boxes, own in cases(rank):
-        found = recommend(*arguments, top=2)
-        for axis, suggestions in enumerate((found.attributes, found.conditions)[: rank - 1]):
-            other, near, votes = -1 - axis, {}, {}
-            for index, box in boxes.items():
-                near[index] = lean * jaccard(own[axis], box[axis])
-                near[index] += (1 - lean) * jaccard(own[other], box[other])
-                if near[index] and not set(box[axis]) <= own[axis]:
-                    votes[box[axis]] = max(votes.get(box[axis], 0), near[index] ** POOLING.power)
-            won = {
-                x: sum(vote for members, vote in votes.items() if x in members)
-                for x in sorted(set().union(*votes) - own[axis])
-            }
-            assert [s.position for s in suggestions] == sorted(won, key=lambda x: -won[x])[:2]
-            for s in suggestions:
-                assert s.score == pytest.approx(float(won[s.position] / sum(votes.values())))
-                backers = [index for index, box in boxes.items() if s.position in box[axis]]
-                assert s.reason == max(backers, key=near.get)
-                added += 1
+        added += check_pooled(recommend(*arguments, top=2), boxes, own, 2)
     assert added > 50
+
+
+@pytest.mark.parametrize(
+    ("shape", "power", "pooling"),
+    [
+        ((150, 400), 1, POOLING),
+        ((150, 400), 5, POOLING),
+        ((60, 300, 200), 1, POOLING),
+        ((60, 300, 200), 4, POOLING),
+        ((60, 300, 200), 4, Pooling(0.5, 1, once=False)),
+    ],
+)
+def test_all_users_of_sparse_and_skewed_data(shape, power, pooling, monkeypatch):
+    monkeypatch.setattr("vrviz_engine.triadic.recommender._BATCH", 30)
+    context, data = scattered(shape, 450 if len(shape) == 2 else 250, power)
+    clusters = primes(context)[0]
+    kept = keep(clusters, Settings(min_density=0.4))
+    boxes = {index: plain(clusters[index])[1:] for index in kept.tolist()}
+    everyone = recommend_all(context, clusters, kept, 3, pooling=pooling)
+    literal = recommend_all(context, clusters, kept, literal=True)
+    added = 0
+    for user, (found, nearest) in enumerate(zip(everyone, literal, strict=True)):
+        own = owned(user, data)
+        added += check_pooled(found, boxes, own, 3, pooling)
+        check_literal(nearest, boxes, own)
+    assert added > 100
 
 
 @pytest.mark.parametrize("example", ["nations", "zoo"])

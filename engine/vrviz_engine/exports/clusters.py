@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.context import MEMBERS, Context, Indices, TriadicContext
+from vrviz_engine.bits import Floats
+from vrviz_engine.context import MEMBERS, Context, Indices, Offsets, TriadicContext
 from vrviz_engine.errors import InputError
 from vrviz_engine.exploration import TRICLUSTERS, Exploration, Note
 from vrviz_engine.exports.decisions import VERDICTS
@@ -26,9 +29,12 @@ from vrviz_engine.triadic.ground import TriclusterGround
 from vrviz_engine.triadic.maps import having
 from vrviz_engine.triadic.names import find_name
 from vrviz_engine.triadic.primes import biclusters
-from vrviz_engine.triadic.recommender import TOP, Recommendation, recommend_all
+from vrviz_engine.triadic.recommender import TOP, Suggestions, suggest
 from vrviz_engine.triadic.triconcepts import triconcepts
 from vrviz_engine.triadic.verdicts import FEWEST, rank_by_verdicts
+
+#: Records whose figures are taken out of the arrays at once.
+_BATCH = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,22 +62,35 @@ class Found:
             text + "; the search stopped early, so this is a partial list" * self.clusters.partial
         )
 
-    def records(
-        self, places: Iterable[int], chances: NDArray[np.float64] | None = None
-    ) -> Iterator[NamedCluster]:
-        """The boxes at some places of `kept`. Those with the same set share its list of names."""
-        clusters, lists = self.clusters, [dict[int, list[str]]() for _ in self._names]
-        for place in places:
-            index, sets = self.kept.item(place), [[], [], list[str]()]
-            for axis, known in enumerate(lists):
-                if (number := clusters.numbers[axis].item(index)) not in known:
-                    known[number] = self._names[axis][clusters.pools[axis][number]].tolist()
-                sets[axis] = known[number]
-            figures = clusters.density.item(index), clusters.count.item(index)
-            chance = None if chances is None else chances.item(place)
-            yield NamedCluster(
-                place + 1, *figures, clusters.volume.item(index), sets[0], sets[1], sets[2], chance
+    def rows(self, places: Sequence[int] | Offsets) -> Iterator[tuple[Any, ...]]:
+        """The number, density, count, volume and three sets of the boxes at places of `kept`.
+
+        Those with the same set share its list of names.
+        """
+        clusters, names = self.clusters, self._names
+
+        def namer(axis: int) -> Callable[[int], list[str]]:
+            return cache(lambda number: names[axis][clusters.pools[axis][number]].tolist())
+
+        namers = list(map(namer, range(len(names))))
+        for some in _batches(places):
+            boxes = self.kept[some]
+            figures = (
+                some + 1,
+                clusters.density[boxes],
+                clusters.count[boxes],
+                clusters.volume[boxes],
             )
+            sets: list[Iterable[list[str]]] = [repeat([])] * 3
+            sets[: len(names)] = map(map, namers, (n[boxes].tolist() for n in clusters.numbers))
+            yield from zip(*(column.tolist() for column in figures), *sets, strict=False)
+
+    def records(
+        self, places: Sequence[int] | Offsets, chances: Floats | None = None
+    ) -> Iterator[NamedCluster]:
+        """The boxes at some places of `kept`."""
+        for row in self.rows(places):
+            yield NamedCluster(*row, None if chances is None else chances.item(row[0] - 1))  # type: ignore[call-arg]
 
     def holding(self, held: Mapping[int, int]) -> Found:
         """Those that have the given position on each of some axes."""
@@ -98,45 +117,56 @@ class Found:
             f"unjudged {self.noun}s",
             NamedCluster,
             order.size,
-            lambda places: self.records(order[places].tolist(), chances),
+            lambda places: self.records(order[places], chances),
         )
 
     def recommend(
         self, users: Sequence[int] | None, top: int, literal: bool, progress: Progress
-    ) -> list[Recommendation]:
-        context, clusters = self.context, self.clusters
-        return list(
-            recommend_all(context, clusters, self.kept, top, literal, progress, users=users)
-        )
+    ) -> Suggestions:
+        return suggest(self.context, self.clusters, self.kept, top, literal, progress, users=users)
 
-    def suggestions(self, recommendations: Sequence[Recommendation]) -> Listing[Suggestion]:
-        axes, numbers = self.context.axes, np.zeros(len(self.clusters), np.int32)
-        numbers[self.kept] = np.arange(1, self.kept.size + 1)
-        rows = [
-            (each.user, axis, rank, suggestion)
-            for each in recommendations
-            for axis, suggestions in ((1, each.attributes), (2, each.conditions))
-            for rank, suggestion in enumerate(suggestions, 1)
-        ]
+    def _suggested(self, found: Suggestions, places: range) -> Iterator[list[list[Any]]]:
+        """The columns of `Suggestion`, a batch at a time."""
+        kinds = np.array(MEMBERS, object)
+        for rows in _batches(places):
+            users, axes = np.searchsorted(found.starts, rows, "right") - 1, found.axes[rows]
+            ranks = rows + 1 - found.starts[users] - found.attributes[users] * (axes - 1)
+            names = np.empty(rows.size, object)
+            for axis in range(1, len(self._names)):
+                names[axes == axis] = self._names[axis][found.positions[rows[axes == axis]]]
+            reasons = np.searchsorted(self.kept, found.reasons[rows]) + 1
+            who = self._names[0][found.users[users]]
+            yield [
+                x.tolist() for x in (who, kinds[axes], ranks, names, found.scores[rows], reasons)
+            ]
 
+    def suggestions(self, found: Suggestions) -> Listing[Suggestion]:
         def make(places: range) -> Iterator[Suggestion]:
-            for user, axis, rank, s in map(rows.__getitem__, places):
-                what = axes[0][user], MEMBERS[axis], rank, axes[axis][s.position]
-                yield Suggestion(*what, s.score, numbers.item(s.reason))
+            for columns in self._suggested(found, places):
+                yield from map(Suggestion, *columns)
 
-        return Listing("recommendations", Suggestion, len(rows), make)
+        return Listing("recommendations", Suggestion, found.scores.size, make)
 
-    def advice(self, recommendations: Sequence[Recommendation]) -> Listing[Advice]:
+    def advice(self, found: Suggestions) -> Listing[Advice]:
         """`suggestions`, each with the cluster that is its reason."""
-        bare = self.suggestions(recommendations)
 
         def make(places: range) -> Iterator[Advice]:
-            chosen = [bare[place] for place in places]
-            for s, why in zip(chosen, self.records(s.reason - 1 for s in chosen), strict=True):
-                what = s.user, s.kind, s.rank, s.suggestion, s.score, s.reason
-                yield Advice(*what, why.density, why.extent, why.intent, why.modus)
+            whys = self.rows(np.searchsorted(self.kept, found.reasons[_spelt(places)]))
+            for columns in self._suggested(found, places):
+                for *what, why in zip(*columns, whys, strict=False):
+                    yield Advice(*what, why[1], *why[4:])
 
-        return Listing("suggestions", Advice, len(bare), make)
+        return Listing("suggestions", Advice, found.scores.size, make)
+
+
+def _spelt(places: Sequence[int] | Offsets) -> Offsets:
+    if isinstance(places, range):
+        return np.arange(places.start, places.stop, places.step)
+    return np.asarray(places, np.int64)
+
+
+def _batches(places: Sequence[int] | Offsets) -> Iterator[Offsets]:
+    return (_spelt(places[start : start + _BATCH]) for start in range(0, len(places), _BATCH))
 
 
 def settings_in_hand(exploration: Exploration) -> Settings:
@@ -194,14 +224,13 @@ def judged_listing(results: Results, found: Found) -> Listing[JudgedCluster]:
     accepted = {member.candidate.box for member in members}
 
     def make(places: range) -> Iterator[JudgedCluster]:
-        for place, each in zip(places, found.records(places), strict=True):
+        for row in found.rows(places):
             opinion = False, VERDICTS[None], "", ""
             if accepted or verdicts or notes:
-                box = found.clusters[found.kept[place]]
+                box = found.clusters[found.kept[row[0] - 1]]
                 note = notes.get((TRICLUSTERS, box), Note())
                 opinion = box in accepted, VERDICTS[verdicts.get(box)], note.name, note.text
-            figures = each.number, each.density, each.count, each.volume
-            yield JudgedCluster(*figures, *opinion, each.extent, each.intent, each.modus)
+            yield JudgedCluster(*row[:4], *opinion, *row[4:])
 
     omit = () if of_triples else ("accepted", "verdict", "name", "note", "modus")
     return Listing(f"{found.noun}s", JudgedCluster, found.kept.size, make, omit)

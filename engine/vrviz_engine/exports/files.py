@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -100,7 +100,7 @@ def _tables(
     if what == "recommendations":
         return [Sheet.of(recommendations(results, users))], {}
     table = Sheet.of(judged_listing(results, to_export(results, what)))
-    return [replace(table, title="clusters")], {"count": table.count}
+    return [replace(table, title="clusters", shares=True)], {"count": table.count}
 
 
 def _write(
@@ -122,7 +122,7 @@ def _write(
             sheets.write_csv(table, stream, progress, mark=not plain)
 
 
-def _reread(results: Results, tables: Sequence[Sheet], suffix: str) -> list[Sequence[sheets.Row]]:
+def _reread(results: Results, tables: Sequence[Sheet], suffix: str) -> list[Iterable[sheets.Row]]:
     """The rows that a reader gets from `tables`, once they are written in this format."""
     drafts = [io.BytesIO() for _ in tables]
     _write(results, tables, {}, suffix, drafts)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, repeat
+from sys import intern
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from vrviz_engine.session.ledger import read_bits
 
 #: Cells that the factor matrices may have between them.
 FACTOR_CELLS = 50_000_000
+_BATCH = 1000
 
 
 def titles(results: Results, noun: str, *taken: str) -> list[str]:
@@ -32,11 +35,11 @@ def role_sheets(results: Results) -> list[Sheet]:
 
     def permissions() -> Iterator[Row]:
         for role, box in zip(roles, boxes, strict=True):
-            yield from ((role, name) for name in named(context.attributes, box.members(1)))
+            yield from zip(repeat(role), named(context.attributes, box.members(1)))
 
     def assignments() -> Iterator[Row]:
         for role, box in zip(roles, boxes, strict=True):
-            yield from ((name, role) for name in named(context.objects, box.members(0)))
+            yield from zip(named(context.objects, box.members(0)), repeat(role))
 
     def exceptions() -> Iterator[Row]:
         users = (np.searchsorted(context.starts, left, "right") - 1).astype(np.int32)
@@ -49,18 +52,25 @@ def role_sheets(results: Results) -> list[Sheet]:
     ]
 
 
-def check_sheet(context: Context, written: Sequence[Sequence[Row]], progress: Progress) -> Sheet:
+def check_sheet(context: Context, written: Sequence[Iterable[Row]], progress: Progress) -> Sheet:
     """Join the three tables as they were read back, by name, and compare with the input.
 
     Raises `VrvizError` unless they grant exactly its crosses.
     """
     permissions: dict[str, set[str]] = defaultdict(set)
     roles, exceptions = defaultdict(list), defaultdict(set)
-    for role, permission in written[0]:
-        permissions[role].add(permission)
-    for user, role in written[1]:
-        roles[user].append(role)
-    for user, permission in written[2]:
+
+    def read(table: int) -> Iterator[Row]:
+        rows = iter(written[table])
+        while batch := list(islice(rows, _BATCH)):
+            progress.report("Reading the roles back")
+            yield from batch
+
+    for role, permission in read(0):
+        permissions[role].add(intern(permission))
+    for user, role in read(1):
+        roles[user].append(intern(role))
+    for user, permission in read(2):
         exceptions[user].add(permission)
     rows = {user: g for g, user in enumerate(context.objects)}
     by_roles = gained = lost = 0
@@ -79,7 +89,7 @@ def check_sheet(context: Context, written: Sequence[Sequence[Row]], progress: Pr
     figures = [
         ("grants in the input", context.incidences),
         ("grants by roles", by_roles),
-        ("grants by exceptions", len(written[2])),
+        ("grants by exceptions", sum(map(len, exceptions.values()))),
         ("granted but not in the input", gained),
         ("in the input but lost", lost),
     ]

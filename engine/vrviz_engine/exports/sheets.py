@@ -9,19 +9,22 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from operator import attrgetter
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from vrviz_engine.errors import InputError
 from vrviz_engine.exports.listing import Listing
 from vrviz_engine.progress import Progress
 
 Row = Sequence[Any]
+Cell = TypeVar("Cell")
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 _EXCEL_CELL = 32_767
-_SPECIAL = re.compile('[,"\r\n]')
+#: Cells whose spelling is remembered, as names come again and again.
+_REMEMBERED = 1 << 17
 #: What a spreadsheet would run, unless it is a plain number; also behind the guarding quote.
 _FORMULA = re.compile(r"'*(?![-+][0-9]+(\.[0-9]+)?\Z)(\s*[-=+@＝＋－＠]|[\t\r])")
 
@@ -32,6 +35,8 @@ class Sheet:
     columns: Sequence[str]
     count: int
     rows: Callable[[], Iterable[Row]]
+    #: Whether rows with the same set share one list, so that it is worth spelling only once.
+    shares: bool = False
 
     @classmethod
     def of(cls, listing: Listing[Any]) -> Sheet:
@@ -47,6 +52,18 @@ class Sheet:
             done += len(batch)
             yield batch
 
+    def once(self, spell: Callable[[list[str]], Cell]) -> Callable[[list[str]], Cell]:
+        """`spell`, which remembers its answer for each list if they are shared."""
+        # A list is kept beside its answer, so that no other takes over its identity.
+        known: dict[int, tuple[Cell, list[str]]] = {}
+
+        def recall(names: list[str]) -> Cell:
+            if id(names) not in known:
+                known[id(names)] = spell(names), names
+            return known[id(names)][0]
+
+        return recall if self.shares else spell
+
 
 def joined(names: Sequence[str]) -> str:
     """A set in one cell, such that a CSV reader can split it again.
@@ -54,54 +71,73 @@ def joined(names: Sequence[str]) -> str:
     >>> print(joined(["tea", "jam, red"]))
     tea, "jam, red"
     """
-    if not _SPECIAL.search("".join(names)):
-        return ", ".join(names)
-    return ", ".join('"' + x.replace('"', '""') + '"' if _SPECIAL.search(x) else x for x in names)
+    text = ", ".join(names)
+    if text.count(",") < len(names) and not any(mark in text for mark in '"\r\n'):
+        return text
+    return ", ".join(map(_quoted, names))
 
 
-def _guarded(value: object) -> object:
+def _quoted(text: str) -> str:
+    special = "," in text or '"' in text or "\r" in text or "\n" in text
+    return '"' + text.replace('"', '""') + '"' if special else text
+
+
+def _guarded(value: object) -> str:
     """A CSV cell. A quote in front makes a spreadsheet take a would-be formula as text."""
     if isinstance(value, list):
         value = joined(value)
-    return "'" + value if isinstance(value, str) and _FORMULA.match(value) else value
+    if isinstance(value, str):
+        return _quoted("'" + value if _FORMULA.match(value) else value)
+    return "" if value is None else str(value)
 
 
 def write_csv(sheet: Sheet, stream: BinaryIO, progress: Progress, mark: bool) -> None:
-    """`mark` adds the byte-order mark without which Excel misreads anything beyond ASCII."""
+    """`mark` adds the byte-order mark without which Excel misreads anything beyond ASCII.
+
+    The csv module is not used, since it copies a long cell a character at a time.
+    """
+    other = lru_cache(_REMEMBERED, typed=True)(_guarded)
+    spell: dict[type, Callable[[Any], str]] = {int: str, float: str, list: sheet.once(_guarded)}
     stream.write(codecs.BOM_UTF8 * mark)
     for batch in chain([[sheet.columns]], sheet.batches(progress)):
-        text = io.StringIO()
-        rows = ([x if type(x) in (int, float) else _guarded(x) for x in row] for row in batch)
-        csv.writer(text).writerows(rows)
-        stream.write(text.getvalue().encode(errors="replace"))
+        for row in batch:
+            line = ",".join([spell.get(type(x), other)(x) for x in row]) or '""'
+            stream.write(f"{line}\r\n".encode(errors="replace"))
 
 
-def read_csv(data: bytes) -> Sequence[Row]:
+def read_csv(data: bytes) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), min(len(data), 2**31 - 1)))
-    rows = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""))
-    return [[c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in row] for row in rows][1:]
+    rows = islice(csv.reader(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline="")), 1, None)
+    if b"'" not in data:
+        return rows
+    return ([c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in row] for row in rows)
 
 
 def write_json(
     sheets: Sequence[Sheet], stream: BinaryIO, progress: Progress, facts: Mapping[str, Any]
 ) -> None:
     """One object: the `facts`, and a list for each sheet, with a row a line."""
+    from msgspec import Raw
     from msgspec.json import encode
 
     stream.write(encode(facts)[:-1])
     for number, sheet in enumerate(sheets):
         stream.write(b",\n" * bool(facts or number) + encode(sheet.title) + b":[")
-        for later, batch in enumerate(sheet.batches(progress)):
-            lines = (b"\n" + encode(dict(zip(sheet.columns, row, strict=True))) for row in batch)
-            stream.write(b"," * bool(later) + b",".join(lines))
+        spell, before = sheet.once(lambda names: Raw(encode(names))), b"\n"
+        for row in chain.from_iterable(sheet.batches(progress)):
+            cells = [spell(x) if type(x) is list else x for x in row] if sheet.shares else row
+            stream.write(before + encode(dict(zip(sheet.columns, cells, strict=True))))
+            before = b",\n"
         stream.write(b"\n]")
     stream.write(b"}\n")
 
 
-def read_json(data: bytes) -> list[Sequence[Row]]:
+def read_json(data: bytes) -> list[Iterable[Row]]:
+    from msgspec import Raw
     from msgspec.json import decode
 
-    return [[list(row.values()) for row in rows] for rows in decode(data).values()]
+    tables = decode(data, type=dict[str, list[Raw]]).values()
+    return [(list(decode(row).values()) for row in rows) for rows in tables]
 
 
 def write_xlsx(sheets: Sequence[Sheet], stream: BinaryIO, progress: Progress) -> None:
@@ -114,13 +150,20 @@ def write_xlsx(sheets: Sequence[Sheet], stream: BinaryIO, progress: Progress) ->
                 f"columns, and an Excel sheet holds {EXCEL_ROWS:,} by {EXCEL_COLUMNS:,}. "
                 "Write .csv or .json instead."
             )
+
+    class Page(xlsxwriter.worksheet.Worksheet):  # type: ignore[misc]
+        """Packing takes longer than filling, and XlsxWriter offers no other word of it."""
+
+        def _write_row(self, row: int, *others: Any, **options: Any) -> None:
+            progress.report("Packing the workbook", row / (self.dim_rowmax + 1))
+            super()._write_row(row, *others, **options)
+
     # In memory, so that no copy of the data is left in a temporary folder.
     packed = io.BytesIO()
     book = xlsxwriter.Workbook(packed, {"in_memory": True, "use_zip64": True})
     heading = book.add_format({"bold": True, "bottom": 1})
     for sheet in sheets:
-        _fill(book.add_worksheet(sheet.title), sheet, heading, progress)
-    progress.report("Packing the workbook")
+        _fill(book.add_worksheet(sheet.title, Page), sheet, heading, progress)
     book.close()
     stream.write(packed.getbuffer())
 
@@ -129,11 +172,11 @@ def _fill(page: Any, sheet: Sheet, heading: Any, progress: Progress) -> None:
     """Text too long for a cell goes on in further columns at the right, headed `extent (2)`."""
     titles, widths = list(sheet.columns), [len(title) + 3 for title in sheet.columns]
     further: dict[tuple[int, int], int] = {}
-    rows = (row for batch in sheet.batches(progress) for row in batch)
-    for r, row in enumerate(rows, 1):
+    spell = sheet.once(joined)
+    for r, row in enumerate(chain.from_iterable(sheet.batches(progress)), 1):
         for c, value in enumerate(row):
             if isinstance(value, list):
-                value = joined(value)
+                value = spell(value)
             if isinstance(value, bool):
                 page.write_boolean(r, c, value)
             elif isinstance(value, str):
@@ -167,7 +210,7 @@ def _pieces(text: str) -> Iterator[str]:
         text = text[end:]
 
 
-def read_xlsx(data: bytes) -> list[Sequence[Row]]:
+def read_xlsx(data: bytes) -> list[Iterable[Row]]:
     from python_calamine import CalamineWorkbook
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))

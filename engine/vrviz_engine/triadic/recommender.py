@@ -4,21 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from vrviz_engine.bits import Floats, kernel
-from vrviz_engine.context import Context, Indices, TriadicContext
+from vrviz_engine.bits import Floats
+from vrviz_engine.context import Context, Indices, Offsets, TriadicContext
 from vrviz_engine.errors import InputError
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
-from vrviz_engine.triadic.sets import Lists, group
+from vrviz_engine.triadic.cores import share_out
+from vrviz_engine.triadic.sets import (
+    Lists,
+    Sets,
+    distinct,
+    firsts,
+    gather,
+    group,
+    side_by_side,
+    sums,
+)
+from vrviz_engine.triadic.voting import Ballot, elect, new_base, new_tally, new_winners
 
 TOP = 10
-#: In a table, the votes owed to this many of the commonest attributes are counted once for all
-#: users with the same of them and as many attributes, within a batch.
-_COMMON, _BATCH = 6, 200_000
+#: In a table, this many of the commonest attributes may go into a base of votes.
+_COMMON = 5
+#: Places of winners between two reports of progress.
+_BATCH = 2560
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +47,7 @@ class Pooling:
 
 
 POOLING = Pooling()
-#: A `Pooling` as kernels take it.
-_How = tuple[float, int, bool]
-_NONE = np.empty(0)
+_LITERAL = Pooling(lean=0.5, power=0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +67,20 @@ class Recommendation:
     user: int
     attributes: tuple[Suggestion, ...]
     conditions: tuple[Suggestion, ...] = ()
+
+
+class Suggestions(NamedTuple):
+    """Those of many users, by column. User `i` has rows `starts[i]` to `starts[i + 1]`."""
+
+    users: Indices
+    starts: Offsets
+    #: How many of each user's rows are attributes.
+    attributes: Offsets
+    #: 1 for an attribute, 2 for a condition, which come after them.
+    axes: Indices
+    positions: Indices
+    scores: Floats
+    reasons: Indices
 
 
 def recommend(
@@ -85,212 +110,162 @@ def recommend_all(
     pooling: Pooling = POOLING,
 ) -> Iterator[Recommendation]:
     """`recommend` for each of `users`, by default for all."""
-    progress = progress or Progress()
-    users = range(len(context.objects)) if users is None else users
+    found = suggest(context, clusters, kept, top, literal, progress, users=users, pooling=pooling)
+    for user, start, end, attributes in zip(
+        found.users, found.starts, found.starts[1:], found.attributes, strict=False
+    ):
+        own = tuple(map(Suggestion, *(column[start:end].tolist() for column in found[-3:])))
+        yield Recommendation(int(user), own[:attributes], own[attributes:])
+
+
+def suggest(
+    context: Context | TriadicContext,
+    clusters: Clusters,
+    kept: Indices,
+    top: int = TOP,
+    literal: bool = False,
+    progress: Progress | None = None,
+    *,
+    users: Sequence[int] | None = None,
+    pooling: Pooling = POOLING,
+) -> Suggestions:
+    """`recommend_all`, without an object for each suggestion."""
+    progress, count = progress or Progress(), len(context.objects)
+    chosen = np.arange(count) if users is None else np.asarray(users, np.int64)
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}")
-    if not all(0 <= user < len(context.objects) for user in users):
-        raise InputError(f"user positions run from 0 to {len(context.objects) - 1}")
-    kept = np.sort(kept).astype(np.int32)
-    if isinstance(context, Context):
-        planes = [context]
-        # Biclusters with one intent are all as similar, so the first speaks for the rest.
-        starts, alike = group(clusters.numbers[1][kept], len(clusters.pools[1]), kept)
-        kept = np.sort(alike[starts[:-1][np.diff(starts) > 0]])
-    else:
-        planes = [context.plane(0, 1), context.plane(0, 2)]
-    ballot = _Ballot(clusters, kept)
-    for start in range(0, len(users), _BATCH):
-        batch, found = users[start : start + _BATCH], dict[int, list[tuple[Suggestion, ...]]]()
-        for user in sorted(set(batch), key=lambda user: ballot.kind(planes[0].row(user))):
-            progress.report("Recommending", (start + len(found)) / len(users))
-            owned = [plane.row(user) for plane in planes]
-            found[user] = ballot.nearest(owned) if literal else ballot.pooled(owned, top, pooling)
-        yield from (Recommendation(user, *found[user]) for user in batch)
+    if ((chosen < 0) | (chosen >= count)).any():
+        raise InputError(f"user positions run from 0 to {count - 1}")
+    progress.report("Recommending")
+    ballot = _ballot(clusters, np.sort(kept).astype(np.int32), _LITERAL if literal else pooling)
+    # Users who own the same get the same.
+    owned, kinds = distinct(_owned(context, chosen))
+    winners = _count(ballot, owned, 1 if literal else top, progress)
+    if literal and kept.size:
+        winners = _additions(clusters, int(kept.min()), owned, winners, progress)
+    starts, rows = gather(winners.starts, winners.places[kinds])
+    positions, scores, reasons = (column[rows] for column in winners[2:])
+    beyond = (positions >= ballot.first_position).astype(np.int32)
+    positions -= beyond * np.int32(ballot.first_position)
+    attributes = sums(starts, 1 - beyond)
+    return Suggestions(
+        chosen.astype(np.int32), starts, attributes, 1 + beyond, positions, scores, reasons
+    )
 
 
-class _Tally(NamedTuple):
-    """Votes on one axis."""
+class _Lists(NamedTuple):
+    """For each different user, the place of their list of positions, scores and reasons."""
 
-    #: For each set, the members of the user's that were counted, and the vote that it cast.
-    shared: Indices
-    cast: Floats
-    #: For each position: its votes, the similarity of its strongest voter, and that box.
-    votes: Floats
-    strongest: Floats
+    places: Offsets
+    starts: Offsets
+    positions: Indices
+    scores: Floats
     reasons: Indices
 
 
-class _Ballot:
-    """The kept boxes. Lists here have an entry for the attributes, and one for any conditions."""
+def _count(ballot: Ballot, owned: Lists, top: int, progress: Progress) -> _Lists:
+    sizes, top = np.diff(owned.starts), min(top, ballot.holders.starts.size)
+    common, rare = _split(ballot, owned)
+    common, kinds = distinct(common)
+    # Without common members there is no base, and so sizes need not agree.
+    kinds = np.where(np.diff(rare.starts) < sizes, kinds * (sizes.max(initial=0) + 1) + sizes, -1)
+    order = np.argsort(kinds, kind="stable")
+    ends = np.flatnonzero(np.diff(kinds[order])) + 1
+    cuts = np.union1d(ends, np.arange(0, order.size, max(_BATCH // top, 1)))
+    batches, nothing = np.split(order, cuts[1:]), new_tally(ballot)
+    parts: dict[int, tuple[NDArray[Any], ...]] = {}
 
-    def __init__(self, clusters: Clusters, kept: Indices) -> None:
-        self.clusters, self.kept, self.pools = clusters, kept, clusters.pools[1:]
-        self.numbers = [numbers[kept] for numbers in clusters.numbers[1:]]
-        self.voters = [
-            group(numbers, len(pool), kept)
-            for pool, numbers in zip(self.pools, self.numbers, strict=True)
-        ]
-        self.partners = [
-            numbers[voters.items]
-            for numbers, voters in zip(clusters.numbers[:0:-1], self.voters, strict=True)
-        ]
-        self._common = np.zeros(self.pools[0].width, np.bool_)
-        self._common[np.diff(self.pools[0].holders.starts).argsort(stable=True)[-_COMMON:]] = True
-        #: The kind of the latest user of a table, and the tally and total that its users share.
-        self._latest: tuple[tuple[int, bytes], _Tally, float] | None = None
-        #: Scratch: for each set a count, which stays zero; a list of sets; their votes.
-        room = max(map(len, self.pools)) + 1
-        self._more, self._met = np.zeros(room, np.int32), np.empty(room, np.int32)
-        self._cast = np.empty(room)
+    def work(numbers: Iterator[int]) -> None:
+        tally, base, latest = new_tally(ballot), nothing, -1
+        for number in numbers:
+            users = batches[number]
+            if users.size and (kind := kinds[users[0]]) != latest:
+                which, size = divmod(kind, sizes.max() + 1)
+                members = common.items[common.starts[which] : common.starts[which + 1]]
+                base, latest = new_base(ballot, nothing, members, size, top), kind
+            winners = new_winners(users.size, 1 + bool(ballot.partners.size), top)
+            elect(ballot, base, tally, owned, rare, users, winners, progress.flag)
+            won = winners.scores > 0
+            parts[number] = won.sum((1, 2)), *(column[won] for column in winners)
 
-    def kind(self, own: Indices) -> tuple[int, bytes]:
-        return own.size, own[self._common[own]].tobytes()
+    share_out(work, range(len(batches)), "Recommending", progress)
+    counts, *columns = map(np.concatenate, zip(*map(parts.pop, sorted(parts)), strict=True))
+    return _Lists(np.argsort(order), np.append(0, counts.cumsum()), *columns)
 
-    def _compare(self, owned: list[Indices]) -> tuple[list[Indices], list[Floats]]:
-        """For each set, the sizes of its intersection and its union with the user's."""
-        shared = [pool.overlaps(own) for pool, own in zip(self.pools, owned, strict=True)]
-        return shared, [
-            pool.sizes + float(own.size) - both
-            for pool, own, both in zip(self.pools, owned, shared, strict=True)
-        ]
 
-    def nearest(self, owned: list[Indices]) -> list[tuple[Suggestion, ...]]:
-        shared, either = self._compare(owned)
-        if not self.kept.size:
-            return [()]
-        first, last = self.numbers[0], self.numbers[-1]
-        a, b, c, d = shared[0][first], either[0][first], shared[-1][last], either[-1][last]
-        # One division, so that equal similarities tie and the densest box wins.
-        similarity = (a * d + c * b) / (2 * b * d)
-        best = int(similarity.argmax())
-        score, reason = similarity.item(best), self.kept.item(best)
-        return [
-            tuple(Suggestion(x, score, reason) for x in np.setdiff1d(members, own).tolist())
-            for members, own in zip(self.clusters[reason].sets[1:], owned, strict=True)
-        ]
+def _split(ballot: Ballot, owned: Lists) -> tuple[Lists, Lists]:
+    """Each user's members that go into a base, and the rest. Triples have too many kinds."""
+    holders, sizes = np.diff(ballot.holders.starts), np.diff(owned.starts)
+    is_common = np.zeros(holders.size, np.bool_)
+    is_common[holders.argsort(stable=True)[-_COMMON:]] = not ballot.partners.size
+    common, loads = is_common[owned.items], holders[owned.items]
+    # A base pays only where the common members bring most of the voters.
+    lead = sums(owned.starts, np.where(common, loads, -loads))
+    common &= np.repeat(lead > 0, sizes)
+    starts = np.append(0, common.cumsum())[owned.starts]
+    return Lists(starts, owned.items[common]), Lists(owned.starts - starts, owned.items[~common])
 
-    def pooled(
-        self, owned: list[Indices], top: int, pooling: Pooling
-    ) -> list[tuple[Suggestion, ...]]:
-        how = float(pooling.lean), pooling.power, pooling.once
-        if len(owned) == 1:
-            tallies = [self._of_table(owned[0], how)]
-        else:
-            shared, either = self._compare(owned)
-            tallies = [
-                self._count(axis, shared[axis], own.size, shared[1 - axis] / either[1 - axis], how)
-                for axis, own in enumerate(owned)
-            ]
-        found = []
-        for own, (tally, total) in zip(owned, tallies, strict=True):
-            tally.votes[own] = 0
-            best = _best(tally.votes, total, min(top, tally.votes.size))
-            columns = (
-                best.tolist(),
-                (tally.votes[best] / total).tolist(),
-                tally.reasons[best].tolist(),
-            )
-            found.append(tuple(map(Suggestion, *columns)))
-        return found
 
-    def _count(
-        self, axis: int, shared: Indices, size: int, other: Floats, how: _How
-    ) -> tuple[_Tally, float]:
-        """The votes of all sets, and their sum."""
-        pool = self.pools[axis]
-        scores = np.zeros(pool.width), np.zeros(pool.width), np.zeros(pool.width, np.int32)
-        tally = _Tally(shared, np.zeros(len(pool)), *scores)
-        boxes = pool.lists, self.voters[axis], self.partners[axis]
-        everyone = np.arange(len(pool), dtype=np.int32)
-        return tally, _vote(*boxes, everyone, self._more, size, other, how, tally, tally.cast)
+def _ballot(clusters: Clusters, kept: Indices, pooling: Pooling) -> Ballot:
+    numbers = [numbers[kept] for numbers in clusters.numbers[1:]]
+    if pooling.once or len(numbers) == 1:
+        # Boxes that differ only in their objects are as similar, so the first speaks for the rest.
+        first = firsts(distinct(side_by_side(np.column_stack(numbers)))[1])
+        kept, numbers = kept[first], [each[first] for each in numbers]
+    pools, numbers = zip(*map(Sets.narrowed, clusters.pools[1:], numbers), strict=True)
+    sets, boxes = Sets.joined(pools, numbers)
+    voters = boxes.view(np.int32)
+    starts, places = group(voters.ravel(), len(sets))
+    lean = round(1000 * pooling.lean)
+    return Ballot(
+        sets.lists,
+        sets.holders,
+        Lists(starts, kept[places // len(pools)]),
+        voters[:, ::-1].ravel()[places if len(pools) == 2 else places[:0]],
+        len(pools[0]),
+        pools[0].width,
+        (float(lean), float(1000 - lean)),
+        pooling.power,
+        pooling.once,
+    )
 
-    def _of_table(self, own: Indices, how: _How) -> tuple[_Tally, float]:
-        """Most sets meet a user in common attributes only. The others' votes are raised after."""
-        pool, common, kind = self.pools[0], self._common[own], self.kind(own)
-        if self._latest is None or self._latest[0] != kind:
-            self._latest = kind, *self._count(0, pool.overlaps(own[common]), own.size, _NONE, how)
-        _, (shared, cast, votes, strongest, reasons), total = self._latest
-        tally = _Tally(shared, cast, votes.copy(), strongest.copy(), reasons.copy())
-        met = self._met[: _meet(pool.holders, own[~common], self._more, self._met)]
-        met.sort()  # Memory is read far faster in order.
-        boxes = pool.lists, self.voters[0], self.partners[0]
-        return tally, total + _vote(
-            *boxes, met, self._more, own.size, _NONE, how, tally, self._cast
+
+def _owned(context: Context | TriadicContext, users: Offsets) -> Lists:
+    """Each user's attributes, and after them any conditions."""
+    if isinstance(context, TriadicContext):
+        chosen = np.zeros(len(context.objects), np.bool_)
+        chosen[users] = True
+        g, m, b = context.triples[chosen[context.triples[:, 0]]].T
+        width = len(context.attributes)
+        members = range(width + len(context.conditions))
+        context = Context.from_couples(
+            context.objects,
+            members,
+            np.append(g, g),
+            np.append(m, b + width),  # type: ignore[arg-type]
         )
+    starts, places = gather(context.starts, users)
+    return Lists(starts, context.items[places])
 
 
-@kernel
-def _meet(holders: Lists, members: Indices, counts: Indices, met: Indices) -> int:
-    """Count each set's `members`, and list in `met` the sets that have any. Returns how many."""
-    size = 0
-    for x in members:
-        for p in range(holders.starts[x], holders.starts[x + 1]):
-            number = holders.items[p]
-            met[size] = number
-            size += counts[number] == 0
-            counts[number] += 1
-    return size
-
-
-@kernel
-def _vote(
-    sets: Lists,
-    voters: Lists,
-    partners: Indices,
-    numbers: Indices,
-    more: Indices,
-    size: int,
-    other: Floats,
-    how: _How,
-    tally: _Tally,
-    cast: Floats,
-) -> float:
-    """Raise the votes of some sets, which share `more` with a user of `size` than `tally` knew.
-
-    `voters` are the boxes of each set, `partners` their sets on the other axis, and `other` the
-    similarities of those; a table has none. Notes each vote in `cast`, clears `more`, and returns
-    the rise in the sum of the votes.
-    """
-    (lean, power, once), (shared, before, votes, strongest, reasons) = how, tally
-    (starts, items), (voter_starts, boxes), total = sets, voters, 0.0
-    for number in numbers:
-        start, end, both = starts[number], starts[number + 1], shared[number] + more[number]
-        more[number] = 0
-        if both == end - start:
-            total -= before[number]  # It has nothing to add.
-            continue
-        own, nearest, reason, vote = both / (end - start + size - both), 0.0, -1, 0.0
-        for p in range(voter_starts[number], voter_starts[number + 1]):
-            similarity = lean * own + (1 - lean) * other[partners[p]] if other.size else own
-            if similarity > nearest:
-                nearest, reason = similarity, boxes[p]
-            if not once:
-                vote += similarity**power
-        if reason < 0:
-            continue
-        vote = nearest**power if once else vote
-        rise = vote - before[number]
-        cast[number], total = vote, total + rise
-        for p in range(start, end):
-            x = np.uint32(items[np.uint64(p)])
-            votes[x] += rise
-            if nearest >= strongest[x] and (nearest > strongest[x] or reason < reasons[x]):
-                strongest[x], reasons[x] = nearest, reason
-    return total
-
-
-@kernel
-def _best(votes: Floats, total: float, top: int) -> Indices:
-    """The `top` positions with a vote. Sums that differ only by rounding tie: the earlier wins."""
-    best, size, floor = np.empty(top + 1, np.int32), 0, 0.0
-    for x in range(votes.size):
-        if votes[x] > floor:
-            place, share = size, np.float32(votes[x] / total)
-            while place and np.float32(votes[best[place - 1]] / total) < share:
-                best[place] = best[place - 1]
-                place -= 1
-            best[place], size = x, min(size + 1, top)
-            if size == top:
-                floor = votes[best[size - 1]]
-    return best[:size]
+def _additions(
+    clusters: Clusters, densest: int, owned: Lists, nearest: _Lists, progress: Progress
+) -> _Lists:
+    """All that each user's nearest box adds. A user who meets no box has the densest."""
+    met = np.diff(nearest.starts)[nearest.places] > 0
+    scores, reasons = np.zeros(met.size), np.full(met.size, densest, np.int32)
+    rows = nearest.starts[nearest.places[met]]
+    scores[met], reasons[met] = nearest.scores[rows], nearest.reasons[rows]
+    progress.check()
+    sets, boxes = Sets.joined(clusters.pools[1:], [n[reasons] for n in clusters.numbers[1:]])
+    starts, places = gather(sets.lists.starts, boxes.ravel().astype(np.int64))
+    starts, positions = starts[:: boxes.shape[1]], sets.lists.items[places]
+    users = np.arange(met.size)
+    codes = [
+        users.repeat(np.diff(ends)) * sets.width + items
+        for ends, items in ((starts, positions), owned)
+    ]
+    new = ~np.isin(*codes, assume_unique=True)
+    counts = sums(starts, new)
+    columns = positions[new], scores.repeat(counts), reasons.repeat(counts)
+    return _Lists(users, np.append(0, counts.cumsum()), *columns)

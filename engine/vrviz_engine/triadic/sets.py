@@ -75,8 +75,24 @@ class Sets:
 
     def totals(self, values: Offsets) -> Offsets:
         """For each set, the sum of one value for each of its positions."""
-        sums = np.append(0, values[self.lists.items].cumsum())
-        return np.diff(sums[self.lists.starts])
+        return sums(self.lists.starts, values[self.lists.items])
+
+    def narrowed(self, numbers: Indices) -> tuple[Sets, Indices]:
+        """A pool of only the sets in `numbers`, and their numbers in it.
+
+        It goes by size, so that the processor foresees where each loop over a set will end.
+        """
+        used = np.flatnonzero(np.bincount(numbers, minlength=len(self))).astype(np.int32)
+        used = group(self.sizes[used].astype(np.int32), self.width + 1, used).items
+        renumbered = np.empty(len(self), np.int32)
+        renumbered[used] = np.arange(used.size)
+        starts, places = gather(self.lists.starts, used)
+        return Sets(Lists(starts, self.lists.items[places]), self.width), renumbered[numbers]
+
+
+def sums(starts: Offsets, values: NDArray[Any]) -> Offsets:
+    """For each list, the sum of one whole value for each of its items."""
+    return np.diff(np.append(0, values.cumsum())[starts])
 
 
 def group(keys: Indices, width: int, values: Indices | None = None) -> Lists:
@@ -101,6 +117,27 @@ def distinct(lists: Lists) -> tuple[Lists, Indices]:
     return Lists(
         found.starts[: count + 1].copy(), found.items[: found.starts[count]].copy()
     ), numbers
+
+
+def side_by_side(rows: Indices) -> Lists:
+    """The rows of a matrix as lists."""
+    return Lists(np.arange(0, rows.size + 1, rows.shape[1]), rows.ravel())
+
+
+def firsts(numbers: Indices) -> Offsets:
+    """Where each of the numbers that `distinct` gave first appears."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+
+
+def gather(starts: Offsets, chosen: Indices | Offsets) -> tuple[Offsets, Offsets]:
+    """The starts of some lists when laid in a row, and the places that their items come from.
+
+    >>> gather(np.array([0, 2, 3]), np.array([1, 0]))
+    (array([0, 1, 3]), array([2, 0, 1]))
+    """
+    sizes = starts[chosen + 1] - starts[chosen]
+    new = np.append(0, sizes.cumsum())
+    return new, np.arange(new[-1]) + np.repeat(starts[chosen] - new[:-1], sizes)
 
 
 @kernel

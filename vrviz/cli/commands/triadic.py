@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -14,6 +15,7 @@ from vrviz.cli.registry import Group, command, option
 from vrviz.cli.work import Stopwatch, open_file, working
 
 if TYPE_CHECKING:
+    from vrviz_engine.context import Offsets
     from vrviz_engine.exports.clusters import Found
     from vrviz_engine.exports.listing import Listing
     from vrviz_engine.exports.records import Advice, NamedCluster
@@ -134,11 +136,10 @@ def _by_kind(advice: list[Advice], sets: bool) -> Row:
     }
 
 
-def _by_user(names: Iterable[str], advice: Listing[Advice]) -> Iterator[Row]:
-    grouped: dict[str, list[Advice]] = {name: [] for name in names}
-    for each in advice:
-        grouped[each.user].append(each)
-    return ({"user": name, **_by_kind(own, sets=False)} for name, own in grouped.items())
+def _by_user(names: Iterable[str], starts: Offsets, advice: Listing[Advice]) -> Iterator[Row]:
+    rest = iter(advice)
+    for name, count in zip(names, starts[1:] - starts[:-1], strict=True):
+        yield {"user": name, **_by_kind(list(islice(rest, count)), sets=False)}
 
 
 def _glance(key: str) -> Callable[[Row], str]:
@@ -169,10 +170,11 @@ def recommend(
         users = everyone if user is None else [find_name(names, user, "user")]
         with Stopwatch() as watch:
             found = find_primes(exploration, context, settings, progress)
-            advice = found.advice(found.recommend(users, top, literal, progress))
+            suggestions = found.recommend(users, top, literal, progress)
+    advice = found.advice(suggestions)
     facts, summary = {"seconds": watch.seconds}, f"Suggestions, from {found.summary}"
     if user is None:
-        rows = _by_user(names[: len(users)], advice)
+        rows = _by_user(names[: len(users)], suggestions.starts, advice)
         columns = [Column(title, title) for title in ("user", "attributes", "conditions")[:rank]]
         count = len(names)
         output.print({"count": count} | facts, "users", rows, columns, count=count, summary=summary)

@@ -1,0 +1,45 @@
+"""Share the parts of a job among the processor's cores."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from vrviz_engine.progress import Progress
+
+#: Each thread has scratch of its own, so more would cost memory and gain little.
+MOST = 8
+
+Part = TypeVar("Part")
+
+
+def share_out(
+    work: Callable[[Iterator[Part]], None], parts: Sequence[Part], stage: str, progress: Progress
+) -> None:
+    """Call `work` once on each core, with the parts that fall to it, and report as they go."""
+    waiting = enumerate(parts)  # Its `next` is atomic.
+    failed = False
+
+    def take() -> Iterator[Part]:
+        for number, part in waiting:
+            progress.report(stage, number / len(parts))
+            if not failed:
+                yield part
+
+    def run() -> None:
+        nonlocal failed
+        try:
+            work(take())
+        except BaseException:
+            failed = True
+            raise
+
+    others = min(os.cpu_count() or 1, MOST, len(parts)) - 1
+    with ThreadPoolExecutor(max(others, 1)) as pool:
+        helpers = [pool.submit(run) for _ in range(others)]
+        run()
+    for helper in helpers:
+        helper.result()
+    progress.check()
