@@ -31,7 +31,10 @@ def test_boxes_densities_and_contents_match_the_definition(rank, mine):
         assert ranks == sorted(ranks)
 
 
-def test_densities_where_a_few_names_have_most_triples(monkeypatch):
+@pytest.mark.parametrize("hub", [1, 100, 10_000])
+def test_densities_where_a_few_names_have_most_triples(hub, monkeypatch):
+    monkeypatch.setattr("vrviz_engine.triadic.counting.HUB", hub)
+    monkeypatch.setattr("vrviz_engine.triadic.primes._FEW", 0)
     monkeypatch.setattr("vrviz_engine.triadic.counting.STRIDE", 1000)
     cube = np.zeros((150, 200, 100), bool)
     cube[tuple((np.random.default_rng(0).zipf(1.6, (8000, 3)) % cube.shape).T)] = True

@@ -33,6 +33,15 @@ class Cluster(Box):
         return self.count / self.volume
 
 
+def _falling(values: Floats | Offsets) -> Offsets:
+    """The stable order from greatest to least, from two of numpy's far faster unstable sorts."""
+    order = np.argsort(-values)
+    ordered = values[order]
+    order[1:] |= (ordered[1:] != ordered[:-1]).cumsum() << 32
+    order.sort()
+    return order & 0xFFFFFFFF
+
+
 class Clusters:
     """Distinct boxes, densest first, then largest first: a lower index is a better box.
 
@@ -55,7 +64,8 @@ class Clusters:
         volume = np.asarray(math.prod(sizes))
         count = volume if count is None else count
         density = count / volume
-        order = np.lexsort((-volume, -density))
+        order = _falling(volume)
+        order = order[_falling(density[order])]
         self.numbers = tuple(number[order] for number in numbers)
         self.sizes: Indices = np.array([size[order] for size in sizes], np.int32).T
         self.count: Offsets = count[order]

@@ -16,9 +16,16 @@ Part = TypeVar("Part")
 
 
 def share_out(
-    work: Callable[[Iterator[Part]], None], parts: Sequence[Part], stage: str, progress: Progress
+    work: Callable[[Iterator[Part]], None],
+    parts: Sequence[Part],
+    stage: str,
+    progress: Progress,
+    alone: bool = False,
 ) -> None:
-    """Call `work` once on each core, with the parts that fall to it, and report as they go."""
+    """Call `work` once on each core, with the parts that fall to it, and report as they go.
+
+    A job that is over before a thread would have started is better done `alone`.
+    """
     waiting = enumerate(parts)  # Its `next` is atomic.
     failed = False
 
@@ -36,7 +43,7 @@ def share_out(
             failed = True
             raise
 
-    others = min(os.cpu_count() or 1, MOST, len(parts)) - 1
+    others = 0 if alone else min(os.cpu_count() or 1, MOST, len(parts)) - 1
     with ThreadPoolExecutor(max(others, 1)) as pool:
         helpers = [pool.submit(run) for _ in range(others)]
         run()

@@ -2,8 +2,9 @@
 
 The distance between two boxes is 1 − shared cells / cells in either. It is never less than the
 same distance between their sets on any one axis, so near boxes must meet among the rarest
-members of those sets: the prefix filter of similarity joins. Those that meet are then compared
-by sketches, which bound what they share, and only the few that pass member by member.
+members of those sets: the prefix and position filters of similarity joins. Those that meet are
+compared by a word of bits that lies in the index itself, then by longer sketches. Both bound what
+they share, and only the few that pass are compared member by member.
 """
 
 from __future__ import annotations
@@ -13,10 +14,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, SPREAD, Words, kernel, popcount
+from vrviz_engine.bits import ONE, SPREAD, Floats, Words, kernel, popcount, subkernel
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
+from vrviz_engine.triadic.memory import prefetch
 from vrviz_engine.triadic.sets import Lists, Sets, Whole, group
 
 #: Boxes between two reports of progress.
@@ -28,73 +30,104 @@ LARGE, MEMO_BITS = 128, 18
 #: Pairs of neighbouring sets that are remembered; past this many, all are forgotten.
 LINKS = 8_000_000
 
+#: A set at a glance: its members as bits, folded to one word, their count, and its number.
+_CARD = [("bits", "u8"), ("members", "i4"), ("set", "u4")]
+#: A set under a member of its prefix: the members from that one on, and its turn on its axis.
+_POSTING = [*_CARD, ("rest", "i4"), ("turn", "i4")]
+Records = NDArray[np.void]
 
-class Sketches(NamedTuple):
-    """For each set its size, then its members as bits, folded to `lengths[axis]` words."""
 
-    words: Words
-    lengths: Offsets
+class Pool(NamedTuple):
+    """The sets of all axes."""
+
+    sets: Lists
+    prefixes: Lists
+    cards: Records
+    #: Each set's members as bits, folded to as many words as its axis has.
+    sketch_starts: Offsets
+    sketches: Words
+    #: For each set: the share of its work that falls to each of its boxes; the sets under the
+    #: members of its prefix, as a share of its axis; and the boxes that have those.
+    prospects: Floats
+    #: The latest exact overlaps of large sets.
+    memo: Offsets
 
 
 class Stayers(NamedTuple):
-    """The boxes that have stayed so far. The lists have room for all; the ends say how full."""
+    """The boxes that have stayed so far. Each list has room for all, and a start and an end."""
 
-    #: For each position, the stayers' sets that have it in their prefix.
-    postings: Lists
-    posting_ends: Offsets
-    #: For each posting, the box that made it.
-    posted: Indices
-    #: For each set, its stayers, as rows of their other two sets.
-    starts: Offsets
-    ends: Offsets
-    others: NDArray[np.uint32]
+    #: For each position, the stayers' sets that have it in their prefix. Last come all those
+    #: of each axis, which are quicker to read than a long prefix if few are new.
+    posted: Offsets
+    postings: Records
+    #: For each set, its stayers, as the cards of their other two sets.
+    spans: Offsets
+    others: Records
 
 
 class Neighbours(NamedTuple):
     """For each set, the stayers' sets that may be near it. Many boxes ask about the same set."""
 
-    #: The box for which it last read the postings, and its newest link or 0.
+    #: How many sets its axis had posted when it last read the postings; its newest link or 0.
     asked: Indices
     heads: Indices
-    #: Rows of a set and the next link. The first row holds the number in use.
+    #: The last box for which it was looked at.
+    seen: Indices
+    #: Rows of a set, its size, the most it shares, and the next link. Row 0 has the number in use.
     links: Indices
+    #: For each axis, the stayers that were looked at, and the loads that had promised them.
+    lessons: Floats
 
 
 def merge(clusters: Clusters, chosen: Indices, distance: float, progress: Progress) -> Indices:
     """Those of `chosen` (ascending) with no better box of the result nearer than `distance`."""
     progress.report("Merging near-duplicates")
     pools, numbers = list(clusters.pools), [numbers[chosen] for numbers in clusters.numbers]
-    if len(pools) == 2:
+    rank = len(pools)
+    if rank == 2:
         pools.append(Sets(Lists(np.arange(2), np.zeros(1, np.int32)), 1))
         numbers.append(np.zeros_like(chosen))
     sets, boxes = Sets.joined(pools, numbers)
     uses = np.bincount(boxes.ravel(), minlength=len(sets))
+    progress.check()
     prefixes = _prefixes(sets, uses, distance)
-    # Each box looks for its neighbours along the axis where it will meet the fewest.
-    loads = np.bincount(prefixes.lists.items, uses[prefixes.owners] + 1, sets.width)
-    axes = prefixes.totals(loads.astype(np.int64))[boxes].argmin(axis=1)
-
-    widths = np.array([pool.width for pool in pools])
-    bits = np.minimum(widths, 64 + 8 * sets.sizes[boxes].mean(0)).astype(np.int64)
-    lengths = np.minimum((bits + 63) // 64, LONGEST)
-    sketches = Sketches(np.zeros((len(sets), 1 + lengths.max()), np.uint64), lengths)
-    _sketch(sets.lists, np.repeat(lengths, [len(pool) for pool in pools]), sketches.words)
-
-    postings = Lists(prefixes.holders.starts, np.empty_like(prefixes.holders.items))
-    starts, others = np.append(0, uses.cumsum()), np.empty((boxes.size, 2), np.uint32)
-    posted = np.empty_like(postings.items)
-    stayers = Stayers(postings, postings.starts.copy(), posted, starts, starts.copy(), others)
-    links = np.empty((len(sets) + min(LINKS, 32 * chosen.size), 2), np.int32)
-    links[0] = 0
-    known = Neighbours(np.zeros(len(sets), np.int32), np.zeros(len(sets), np.int32), links)
-    seen, stays = np.full(len(sets), -1, np.int32), np.zeros(chosen.size, np.bool_)
-    memo = np.zeros((1 << MEMO_BITS, 2), np.int64)
+    posters = np.bincount(prefixes.lists.items, minlength=sets.width)
+    loads = np.bincount(prefixes.lists.items, uses[prefixes.owners], sets.width)
+    progress.check()
+    lengths = [_sketch_length(*each) for each in zip(pools, numbers, strict=True)]
+    counts = list(map(len, pools))
+    starts = np.append(0, np.repeat(lengths, counts).cumsum())
+    pool = Pool(
+        sets.lists,
+        prefixes.lists,
+        np.zeros(len(sets), _CARD),
+        starts,
+        np.zeros(starts[-1], np.uint64),
+        np.column_stack(
+            [
+                1 / np.maximum(uses, 1),
+                prefixes.totals(posters) / np.repeat(counts, counts),
+                prefixes.totals(loads.astype(np.int64)),
+            ]
+        ),
+        np.zeros((1 << MEMO_BITS, 2), np.int64),
+    )
+    _sketch(pool)
+    posters = np.append(posters, counts)
+    postings, others = np.empty(posters.sum(), _POSTING), np.empty((rank * chosen.size, 2), _CARD)
+    stayers = Stayers(_empty_lists(posters), postings, _empty_lists(uses), others)
+    known = Neighbours(
+        np.zeros(len(sets), np.int32),
+        np.zeros(len(sets), np.int32),
+        np.full(len(sets), -1, np.int32),
+        np.zeros((len(sets) + min(LINKS, 64 * chosen.size), 4), np.int32),
+        np.tile([0.0, 1.0], (rank, 1)),
+    )
+    stays = np.zeros(chosen.size, np.bool_)
     for start in range(0, chosen.size, STRIDE):
         progress.report("Merging near-duplicates", start / chosen.size)
-        span, lists = (start, min(start + STRIDE, chosen.size)), (sets.lists, prefixes.lists)
-        _thin(
-            span, boxes, axes, float(distance), lists, sketches, stayers, known, seen, memo, stays
-        )
+        end = min(start + STRIDE, chosen.size)
+        _thin(start, end, boxes, float(distance), pool, stayers, known, stays)
     return chosen[stays]
 
 
@@ -109,31 +142,50 @@ def _prefixes(sets: Sets, uses: Offsets, distance: float) -> Sets:
     return Sets(Lists(np.append(0, lengths.cumsum()), ranked[inside]), sets.width)
 
 
-@kernel
-def _sketch(sets: Lists, lengths: Offsets, words: Words) -> None:
-    for number in range(lengths.size):
-        for p in range(sets.starts[number], sets.starts[number + 1]):
-            x = sets.items[p]
-            words[number, 0] += ONE
-            words[number, 1 + (x >> 6) % lengths[number]] |= ONE << np.uint64(x & 63)
+def _sketch_length(pool: Sets, numbers: Indices) -> int:
+    bits = min(pool.width, 64 + int(8 * pool.sizes[numbers].mean()))
+    return min((bits + 63) // 64, LONGEST)
+
+
+def _empty_lists(rooms: Offsets) -> Offsets:
+    return np.column_stack([rooms.cumsum() - rooms] * 2)
 
 
 @kernel
-def _most_shared(words: Words, length: int, a: int, b: Whole) -> float:
-    """Each bit in which two sketches differ stands for a member of one set only."""
-    first, second, differing = np.int64(words[a, 0]), np.int64(words[b, 0]), 0
-    for w in range(1, length + 1):
-        differing += popcount(words[a, w] ^ words[b, w])
+def _sketch(pool: Pool) -> None:
+    (starts, items), _, cards, sketch_starts, sketches = pool[:5]
+    for number in range(cards.size):
+        card, first = cards[number], sketch_starts[number]
+        card["set"], card["members"] = number, starts[number + 1] - starts[number]
+        for p in range(starts[number], starts[number + 1]):
+            bit = ONE << np.uint64(items[p] & 63)
+            card["bits"] |= bit
+            sketches[first + (items[p] >> 6) % (sketch_starts[number + 1] - first)] |= bit
+
+
+@subkernel
+def _at_most(first: Whole, second: Whole, differing: int) -> float:
+    """What two sets of these sizes share. Each differing bit stands for a member of one only."""
     return float(min(first, second, (first + second - differing) >> 1))
 
 
-@kernel
-def _shared(starts: Offsets, items: Indices, a: int, b: Whole, memo: Offsets) -> float:
-    """How many members two sets share. `memo` has the latest answers for large pairs."""
+@subkernel
+def _differing(starts: Offsets, sketches: Words, a: Whole, b: Whole) -> int:
+    differing = 0
+    for w in range(starts[a + 1] - starts[a]):
+        differing += popcount(
+            sketches[np.uint64(starts[a] + w)] ^ sketches[np.uint64(starts[b] + w)]
+        )
+    return differing
+
+
+@subkernel
+def _shared(starts: Offsets, items: Indices, a: Whole, b: Whole, memo: Offsets) -> float:
+    """How many members two sets share."""
     p, p_end, q, q_end, shared = starts[a], starts[a + 1], starts[b], starts[b + 1], 0
     if a == b:
         return float(p_end - p)
-    key, large = a * starts.size + b, p_end - p + q_end - q > LARGE
+    key, large = np.int64(a) * starts.size + b, p_end - p + q_end - q > LARGE
     slot = np.uint64(key) * SPREAD >> np.uint64(64 - MEMO_BITS)
     if large and memo[slot, 0] == key:
         return float(memo[slot, 1])
@@ -149,88 +201,98 @@ def _shared(starts: Offsets, items: Indices, a: int, b: Whole, memo: Offsets) ->
 
 @kernel
 def _thin(
-    span: tuple[int, int],
+    start: int,
+    end: int,
     boxes: NDArray[np.uint32],
-    axes: Offsets,
     distance: float,
-    lists: tuple[Lists, Lists],
-    sketches: Sketches,
+    pool: Pool,
     stayers: Stayers,
     known: Neighbours,
-    seen: Indices,
-    memo: Offsets,
     stays: NDArray[np.bool_],
 ) -> None:
-    """A box has sets a, b and c, from its own axis on; a stayer has x, y and z."""
-    (starts, items), (prefix_starts, prefixes) = lists
-    words, lengths = sketches
-    (posting_starts, postings), posting_ends, posted, other_starts, other_ends, others = stayers
-    asked, heads, links = known
+    """A box has sets a, b and c, from the axis that it searches on; a stayer has x, y and z."""
+    (starts, items), (prefix_starts, prefixes), cards, firsts, words, prospects, memo = pool
+    posted, postings, spans, others = stayers
+    asked, heads, seen, links, lessons = known
     # Two boxes are near when the cells they share exceed this part of their summed volumes.
     part = (1 - distance) / (2 - distance) * (1 - 1e-9)
-    for box in range(span[0], span[1]):
-        axis, near = axes[box], False
+    for box in range(start, end):
+        axis, least = 0, np.inf
+        for each in range(len(lessons)):
+            a = boxes[box, each]
+            count = posted[each - 3, 1] - posted[each - 3, 0]
+            cost = min(float(prefix_starts[a + 1] - prefix_starts[a]), count * prospects[a, 0])
+            cost += count * prospects[a, 0] * prospects[a, 1] + spans[a, 1] - spans[a, 0]
+            cost += prospects[a, 2] * lessons[each, 0] / lessons[each, 1]
+            axis, least = (each, cost) if cost < least else (axis, least)
         a, b, c = boxes[box, axis], boxes[box, (axis + 1) % 3], boxes[box, (axis + 2) % 3]
-        b_length, c_length = lengths[(axis + 1) % 3], lengths[(axis + 2) % 3]
-        a_size, b_size, c_size = float(words[a, 0]), float(words[b, 0]), float(words[c, 0])
-        volume = a_size * b_size * c_size
+        a_bits, b_bits, c_bits = cards[a]["bits"], cards[b]["bits"], cards[c]["bits"]
+        a_size, b_size, c_size = cards[a]["members"], cards[b]["members"], cards[c]["members"]
+        volume = float(a_size) * b_size * c_size
         if links[0, 0] + heads.size >= len(links):
             for number in range(heads.size):
                 asked[number] = heads[number] = links[0, 0] = 0
-        # First the neighbours that are known, then the postings made since they were sought.
-        link = head = heads[a]
-        used, p, q, low = links[0, 0], prefix_starts[a], 0, 0
-        while not near:
-            unknown = link == 0
-            if not unknown:
-                x, link = np.uint32(links[link, 0]), links[link, 1]
-            elif q > low and posted[np.uint64(q - 1)] >= asked[a]:
-                q -= 1
-                x = np.uint32(postings[np.uint64(q)])
-                if seen[x] == box:
+        # Add to the neighbours that are known those among the postings made since.
+        link, used, since = heads[a], links[0, 0], asked[a]
+        count, first = posted[axis - 3, 1] - posted[axis - 3, 0], prefix_starts[a]
+        few = count - since <= prefix_starts[a + 1] - first
+        for p in range(1 if few else prefix_starts[a + 1] - first):
+            rest, member = float(a_size - p), axis - 3 if few else prefixes[first + p]
+            for q in range(posted[member, 1] - 1, posted[member, 0] - 1, -1):
+                posting = postings[np.uint64(q)]
+                if posting["turn"] < since:
+                    break
+                x, x_size = posting["set"], posting["members"]
+                ax = _at_most(a_size, x_size, popcount(a_bits ^ posting["bits"]))
+                # The rarest member that they share comes first, and then only the rest can follow.
+                ax = min(ax, rest, float(posting["rest"]))
+                if ax <= part * (a_size + x_size) or seen[x] == box:
                     continue
                 seen[x] = box
-            elif p < prefix_starts[a + 1]:
-                q, low, p = posting_ends[prefixes[p]], posting_starts[prefixes[p]], p + 1
-                continue
-            else:
-                asked[a], heads[a], links[0, 0] = box, head, used
-                break
-            x_size, measured = float(words[x, 0]), False
-            ax = _most_shared(words, lengths[axis], a, x)
-            if ax <= part * (a_size + x_size):
-                continue
-            if unknown:
-                used += 1
-                links[used, 0], links[used, 1], head = x, head, used
-            for r in range(other_ends[x] - 1, other_starts[x] - 1, -1):
-                if near or ax <= part * (a_size + x_size):
-                    break
+                ax = min(ax, _at_most(a_size, x_size, _differing(firsts, words, a, x)))
+                if ax > part * (a_size + x_size):
+                    used += 1
+                    links[used, 0], links[used, 1], links[used, 2] = x, x_size, ax
+                    links[used, 3], link = link, used
+        asked[a], heads[a], links[0, 0] = count, link, used
+        near, looks = False, 0
+        while link and not near:
+            x, x_size, ax = np.uint32(links[link, 0]), links[link, 1], float(links[link, 2])
+            prefetch(spans, 2 * np.int64(links[max(link - 8, 0), 0]))
+            looks += (4 + spans[x, 1] - spans[x, 0]) * (x != a)
+            measured = False
+            for r in range(spans[x, 1] - 1, spans[x, 0] - 1, -1):
                 y, z = others[np.uint64(r), 0], others[np.uint64(r), 1]
-                y_size, z_size = float(words[y, 0]), float(words[z, 0])
-                both = volume + x_size * y_size * z_size
-                if ax * min(b_size, y_size) * min(c_size, z_size) <= part * both:
-                    continue
-                cz = _most_shared(words, c_length, c, z)
-                if ax * min(b_size, y_size) * cz <= part * both:
-                    continue
-                by = _most_shared(words, b_length, b, y)
+                both = volume + float(x_size) * y["members"] * z["members"]
+                by = _at_most(b_size, y["members"], popcount(b_bits ^ y["bits"]))
+                cz = _at_most(c_size, z["members"], popcount(c_bits ^ z["bits"]))
                 if ax * by * cz <= part * both:
                     continue
-                if not measured:
+                by = _at_most(b_size, y["members"], _differing(firsts, words, b, y["set"]))
+                cz = _at_most(c_size, z["members"], _differing(firsts, words, c, z["set"]))
+                if ax * by * cz > part * both and not measured:
                     ax, measured = _shared(starts, items, a, x, memo), True
+                    links[link, 2] = ax
                 if ax * by * cz > part * both:
-                    by = _shared(starts, items, b, y, memo)
-                    shared = ax * by * _shared(starts, items, c, z, memo)
+                    by = _shared(starts, items, b, y["set"], memo)
+                    shared = ax * by * _shared(starts, items, c, z["set"], memo)
                     near = (both - 2 * shared) / (both - shared) < distance
+                if near or ax <= part * (a_size + x_size):
+                    break
+            link = links[link, 3]
+        lessons[axis, 0] = 0.999 * lessons[axis, 0] + looks
+        lessons[axis, 1] = 0.999 * lessons[axis, 1] + prospects[a, 2]
         stays[box] = not near
-        for axis in range(0 if near else 3):
+        for axis in range(0 if near else len(lessons)):
             a = boxes[box, axis]
-            if other_ends[a] == other_starts[a]:
-                for p in range(prefix_starts[a], prefix_starts[a + 1]):
-                    postings[posting_ends[prefixes[p]]] = a
-                    posted[posting_ends[prefixes[p]]] = box
-                    posting_ends[prefixes[p]] += 1
+            count, first = posted[axis - 3, 1] - posted[axis - 3, 0], prefix_starts[a]
+            for p in range(-1, prefix_starts[a + 1] - first if spans[a, 0] == spans[a, 1] else -1):
+                member = axis - 3 if p < 0 else prefixes[first + p]
+                card, posting = cards[a], postings[posted[member, 1]]
+                posting["bits"], posting["members"] = card["bits"], card["members"]
+                posting["set"], posting["turn"] = a, count
+                posting["rest"] = card["members"] - max(p, 0)
+                posted[member, 1] += 1
             for turn in range(2):
-                others[other_ends[a], turn] = boxes[box, (axis + turn + 1) % 3]
-            other_ends[a] += 1
+                others[spans[a, 1], turn] = cards[boxes[box, (axis + turn + 1) % 3]]
+            spans[a, 1] += 1

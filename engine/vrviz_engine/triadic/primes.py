@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from vrviz_engine.context import Context, Offsets, TriadicContext
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
+from vrviz_engine.triadic.cores import share_out
 from vrviz_engine.triadic.counting import count_cells
 from vrviz_engine.triadic.fibres import as_triples, fibres
-from vrviz_engine.triadic.sets import Lists, Sets, distinct
+from vrviz_engine.triadic.sets import Sets, distinct, side_by_side
+
+#: Triples that are too few to be worth a second thread.
+_FEW = 50_000
 
 
 def triclusters(context: TriadicContext, progress: Progress | None = None) -> Clusters:
@@ -36,13 +42,17 @@ def primes(
     triples = as_triples(context)
     widths = [*map(len, context.axes), 1][:3]
     along = fibres(triples)
-    pools, own = [], np.empty_like(triples)
-    for axis in range(3):
-        progress.check()
-        lists, number = distinct(along[axis].members)
-        pools.append(Sets(lists, widths[axis]))
-        own[:, axis] = along[axis].of_triples(number)
-    boxes, generated = distinct(Lists(np.arange(0, own.size + 1, 3), own.ravel()))
+    found, own = dict[int, Sets](), np.empty((3, len(triples)), np.int32)
+
+    def pool(axes: Iterator[int]) -> None:
+        for axis in axes:
+            lists, number = distinct(along[axis].members)
+            found[axis], own[axis] = Sets(lists, widths[axis]), along[axis].of_triples(number)
+
+    share_out(pool, range(3), "Finding prime sets", progress, alone=len(triples) < _FEW)
+    pools = [found[axis] for axis in range(3)]
+    boxes, generated = distinct(side_by_side(own.T))
+    progress.check()
     numbers = list(np.ascontiguousarray(boxes.items.reshape(-1, 3).T))
     count = count_cells(triples, along, pools, numbers, progress)
     progress.report("Sorting by density")

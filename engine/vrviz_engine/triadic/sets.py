@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from vrviz_engine.bits import SPREAD, Words, kernel
 from vrviz_engine.context import Indices, Offsets
+from vrviz_engine.triadic.memory import prefetch
 
 #: Kernels cast their numbers, so that a callee is compiled for one type only.
 Whole = int | np.integer[Any]
@@ -171,11 +172,14 @@ def _intern(
     """A slot holds half a hash above a list's number plus one. Equal hashes decide nothing."""
     count, half = 0, np.uint64(32)
     for i in range(numbers.size):
-        start, size = starts[i], starts[i + 1] - starts[i]
-        code = np.uint64(size)
-        for p in range(start, start + size):
+        code = np.uint64(starts[i + 1] - starts[i])
+        for p in range(starts[i], starts[i + 1]):
             code = ((code ^ code >> half) * SPREAD + np.uint64(items[p])) * SPREAD
-        slot, number = np.int64(code >> half) & (slots.size - 1), -1
+        numbers[i] = code >> np.uint64(33)
+    for i in range(numbers.size):
+        prefetch(slots, numbers[min(i + 12, numbers.size - 1)] & (slots.size - 1))
+        start, size, code = starts[i], starts[i + 1] - starts[i], np.uint64(numbers[i]) << half
+        slot, number = numbers[i] & (slots.size - 1), -1
         while slots[slot] and number < 0:
             if slots[slot] >> half == code >> half:
                 other = int(np.int64(slots[slot] << half >> half)) - 1
