@@ -154,7 +154,7 @@ class Found:
             whys = self.rows(np.searchsorted(self.kept, found.reasons[_spelt(places)]))
             for columns in self._suggested(found, places):
                 for *what, why in zip(*columns, whys, strict=False):
-                    yield Advice(*what, why[1], *why[4:])
+                    yield Advice(*(*what, why[1], *why[4:]))
 
         return Listing("suggestions", Advice, found.scores.size, make)
 
@@ -230,7 +230,7 @@ def judged_listing(results: Results, found: Found) -> Listing[JudgedCluster]:
                 box = found.clusters[found.kept[row[0] - 1]]
                 note = notes.get((TRICLUSTERS, box), Note())
                 opinion = box in accepted, VERDICTS[verdicts.get(box)], note.name, note.text
-            yield JudgedCluster(*row[:4], *opinion, *row[4:])
+            yield JudgedCluster(*row[:4] + opinion + row[4:])
 
     omit = () if of_triples else ("accepted", "verdict", "name", "note", "modus")
     return Listing(f"{found.noun}s", JudgedCluster, found.kept.size, make, omit)

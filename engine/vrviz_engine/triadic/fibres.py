@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vrviz_engine.context import Context, Indices, TriadicContext
+from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.sets import Lists, group
 
 
@@ -37,18 +38,20 @@ def as_triples(context: Context | TriadicContext) -> Indices:
     return triples
 
 
-def fibres(triples: Indices) -> list[Fibres]:
+def fibres(triples: Indices, progress: Progress) -> list[Fibres]:
     """The fibres along each axis, of triples sorted by object, attribute, condition."""
-    columns = np.ascontiguousarray(triples.T)
     order = np.arange(len(triples), dtype=np.int32)
     found = []
     for axis in (2, 1, 0):
-        members, first, second = (columns[(axis + turn) % 3][order] for turn in range(3))
+        progress.check()
+        columns = (triples if axis == 2 else triples.take(order, axis=0)).T
+        members, first, second = (columns[(axis + turn) % 3].copy() for turn in range(3))
         new = np.ones(order.size + 1, np.bool_)
         new[1:-1] = (first[1:] != first[:-1]) | (second[1:] != second[:-1])
         starts = np.flatnonzero(new)
         found.append(Fibres(Lists(starts, members), order, first[starts[:-1]], second[starts[:-1]]))
         if axis:
+            progress.check()
             # A stable sort by the last key turns the three keys round by one.
             order = group(members, int(members.max(initial=0)) + 1, order).items
     return found[::-1]

@@ -41,18 +41,17 @@ def primes(
     progress.report("Finding prime sets")
     triples = as_triples(context)
     widths = [*map(len, context.axes), 1][:3]
-    along = fibres(triples)
+    along = fibres(triples, progress)
     found, own = dict[int, Sets](), np.empty((3, len(triples)), np.int32)
 
     def pool(axes: Iterator[int]) -> None:
         for axis in axes:
-            lists, number = distinct(along[axis].members)
+            lists, number = distinct(along[axis].members, progress)
             found[axis], own[axis] = Sets(lists, widths[axis]), along[axis].of_triples(number)
 
     share_out(pool, range(3), "Finding prime sets", progress, alone=len(triples) < _FEW)
     pools = [found[axis] for axis in range(3)]
-    boxes, generated = distinct(side_by_side(own.T))
-    progress.check()
+    boxes, generated = distinct(side_by_side(own.T), progress)
     numbers = list(np.ascontiguousarray(boxes.items.reshape(-1, 3).T))
     count = count_cells(triples, along, pools, numbers, progress)
     progress.report("Sorting by density")

@@ -144,7 +144,11 @@ def suggest(
     if literal and kept.size:
         winners = _additions(clusters, int(kept.min()), owned, winners, progress)
     starts, rows = gather(winners.starts, winners.places[kinds])
-    positions, scores, reasons = (column[rows] for column in winners[2:])
+    positions, scores, reasons = (
+        winners.positions[rows],
+        winners.scores[rows],
+        winners.reasons[rows],
+    )
     beyond = (positions >= ballot.first_position).astype(np.int32)
     positions -= beyond * np.int32(ballot.first_position)
     attributes = sums(starts, 1 - beyond)
@@ -212,8 +216,8 @@ def _ballot(clusters: Clusters, kept: Indices, pooling: Pooling) -> Ballot:
         # Boxes that differ only in their objects are as similar, so the first speaks for the rest.
         first = firsts(distinct(side_by_side(np.column_stack(numbers)))[1])
         kept, numbers = kept[first], [each[first] for each in numbers]
-    pools, numbers = zip(*map(Sets.narrowed, clusters.pools[1:], numbers), strict=True)
-    sets, boxes = Sets.joined(pools, numbers)
+    pools, renumbered = zip(*map(Sets.narrowed, clusters.pools[1:], numbers), strict=True)
+    sets, boxes = Sets.joined(pools, renumbered)
     voters = boxes.view(np.int32)
     starts, places = group(voters.ravel(), len(sets))
     lean = round(1000 * pooling.lean)
@@ -237,12 +241,9 @@ def _owned(context: Context | TriadicContext, users: Offsets) -> Lists:
         chosen[users] = True
         g, m, b = context.triples[chosen[context.triples[:, 0]]].T
         width = len(context.attributes)
-        members = range(width + len(context.conditions))
+        members = [*context.attributes, *context.conditions]
         context = Context.from_couples(
-            context.objects,
-            members,
-            np.append(g, g),
-            np.append(m, b + width),  # type: ignore[arg-type]
+            context.objects, members, np.append(g, g), np.append(m, b + width)
         )
     starts, places = gather(context.starts, users)
     return Lists(starts, context.items[places])
@@ -261,11 +262,11 @@ def _additions(
     starts, places = gather(sets.lists.starts, boxes.ravel().astype(np.int64))
     starts, positions = starts[:: boxes.shape[1]], sets.lists.items[places]
     users = np.arange(met.size)
-    codes = [
+    offered, had = (
         users.repeat(np.diff(ends)) * sets.width + items
         for ends, items in ((starts, positions), owned)
-    ]
-    new = ~np.isin(*codes, assume_unique=True)
+    )
+    new = ~np.isin(offered, had, assume_unique=True)
     counts = sums(starts, new)
     columns = positions[new], scores.repeat(counts), reasons.repeat(counts)
     return _Lists(users, np.append(0, counts.cumsum()), *columns)

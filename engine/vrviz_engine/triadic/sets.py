@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import SPREAD, Words, kernel
+from vrviz_engine.bits import SPREAD, Flags, Words, kernel
 from vrviz_engine.context import Indices, Offsets
+from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.memory import prefetch
 
 #: Kernels cast their numbers, so that a callee is compiled for one type only.
@@ -108,13 +109,14 @@ def group(keys: Indices, width: int, values: Indices | None = None) -> Lists:
     return Lists(lists.starts[:-1], lists.items)
 
 
-def distinct(lists: Lists) -> tuple[Lists, Indices]:
+def distinct(lists: Lists, progress: Progress | None = None) -> tuple[Lists, Indices]:
     """Each different list once, in order of first appearance, and the number each was given."""
-    count = lists.starts.size - 1
+    count, progress = lists.starts.size - 1, progress or Progress()
     found = Lists(np.zeros(count + 1, np.int64), np.empty(lists.items.size, np.int32))
     numbers = np.empty(count, np.int32)
     slots = np.zeros(1 << (2 * count).bit_length(), np.uint64)
-    count = _intern(*lists, slots, *found, numbers)
+    count = _intern(*lists, slots, *found, numbers, progress.flag)
+    progress.check()
     return Lists(
         found.starts[: count + 1].copy(), found.items[: found.starts[count]].copy()
     ), numbers
@@ -168,6 +170,7 @@ def _intern(
     new_starts: Offsets,
     new_items: Indices,
     numbers: Indices,
+    cancelled: Flags,
 ) -> int:
     """A slot holds half a hash above a list's number plus one. Equal hashes decide nothing."""
     count, half = 0, np.uint64(32)
@@ -177,6 +180,8 @@ def _intern(
             code = ((code ^ code >> half) * SPREAD + np.uint64(items[p])) * SPREAD
         numbers[i] = code >> np.uint64(33)
     for i in range(numbers.size):
+        if cancelled[0]:
+            break
         prefetch(slots, numbers[min(i + 12, numbers.size - 1)] & (slots.size - 1))
         start, size, code = starts[i], starts[i + 1] - starts[i], np.uint64(numbers[i]) << half
         slot, number = numbers[i] & (slots.size - 1), -1

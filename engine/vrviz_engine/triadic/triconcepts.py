@@ -44,19 +44,22 @@ def triconcepts(
             raise InputError(f"a cell has a position on each of some axes 0 to 2, not on {plane}")
         for axis, position in zip(plane, cell, strict=True):
             triples = _beside(triples, widths, axis, position)
-    # The outer walk takes the shortest axis, the inner one the next, and its rows the longest.
+    progress = progress or Progress()
     degrees = [np.bincount(triples[:, axis], minlength=widths[axis]) for axis in range(3)]
-    roles = np.argsort(list(map(np.count_nonzero, degrees)), kind="stable").tolist()
+    roles = _roles(triples, degrees)
     # With rare items first, few closures reach back to an earlier item and are thrown away.
     names = [np.argsort(degrees[axis], kind="stable").astype(np.int32) for axis in roles[:2]]
     outer, inner = (np.argsort(names[role])[triples[:, roles[role]]] for role in range(2))
     turned = np.array([outer, triples[:, roles[2]], inner], np.int32)
+    order = np.arange(len(triples), dtype=np.int32)
+    for keys in turned[::-1]:
+        order = group(keys[order], max(widths), order).items
     sizes, members, partial = _find(
-        turned[:, np.lexsort(turned[::-1])].T,
+        np.ascontiguousarray(turned.T).take(order, axis=0),
         [widths[axis] for axis in roles],
         [least[axis] for axis in roles],
         limit,
-        progress or Progress(),
+        progress,
     )
     owners = np.repeat(np.tile(np.arange(3, dtype=np.int8), len(sizes)), sizes.ravel())
     pools, numbers = [], []
@@ -68,6 +71,27 @@ def triconcepts(
     return Clusters(pools, numbers, partial=partial)
 
 
+def _roles(triples: Indices, degrees: list[Offsets]) -> list[int]:
+    """The axes of the outer walk, of the inner one, and of its rows.
+
+    Long fibres have many intersections, so the outer walk takes the axis with the shortest.
+    """
+
+    def pairs(axis: int) -> float:
+        cells = np.sort(_cells(triples, degrees[axis - 2].size, axis))
+        lengths = np.diff(np.flatnonzero(np.diff(cells, prepend=-1, append=-2)))
+        return float(np.square(lengths).sum())
+
+    by_length = np.argsort(list(map(np.count_nonzero, degrees)), kind="stable").tolist()
+    outer = min(by_length, key=pairs)
+    return [outer, *(axis for axis in by_length if axis != outer)]
+
+
+def _cells(triples: Indices, width: int, axis: int) -> Offsets:
+    """A number for the fibre along `axis` of each triple. `width` is that of the next axis."""
+    return triples[:, axis - 1].astype(np.int64) * width + triples[:, axis - 2]
+
+
 def _beside(triples: Indices, widths: list[int], axis: int, position: int) -> Indices:
     """The triples that are still triples when moved to `position` along `axis`.
 
@@ -75,7 +99,7 @@ def _beside(triples: Indices, widths: list[int], axis: int, position: int) -> In
     """
     if not 0 <= position < widths[axis]:
         raise InputError(f"axis {axis} has positions 0 to {widths[axis] - 1}, not {position}")
-    cells = triples[:, axis - 1].astype(np.int64) * widths[axis - 2] + triples[:, axis - 2]
+    cells = _cells(triples, widths[axis - 2], axis)
     return triples[np.isin(cells, cells[triples[:, axis] == position])]
 
 
@@ -86,7 +110,7 @@ def _find(
 
     `triples` are sorted (outer, row, inner); everything else goes (outer, inner, row).
     """
-    along = fibres(triples)[0]
+    along = fibres(triples, Progress())[0]
     count, largest = along.first.size, sum(widths)
     shared = Lists(np.zeros(count + 1, np.int64), np.empty(count, np.int32))
     outer = new_walk(along.members, widths[0], least[0], least[1] * least[2])

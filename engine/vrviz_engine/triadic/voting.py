@@ -13,8 +13,8 @@ import numpy as np
 
 from vrviz_engine.bits import Flags, Floats, kernel, subkernel
 from vrviz_engine.context import Indices, Offsets
-from vrviz_engine.triadic.sets import Lists
 from vrviz_engine.triadic.memory import prefetch
+from vrviz_engine.triadic.sets import Lists
 
 #: A user who may meet one set in this many has them all looked at, in order.
 _CROWD = 8
@@ -73,12 +73,9 @@ class Winners(NamedTuple):
 
 def new_tally(ballot: Ballot) -> Tally:
     sets, width = ballot.sets.starts.size, ballot.holders.starts.size
-    return Tally(
-        *(np.zeros(sets, kind) for kind in (np.int32, float, float, np.int32, np.int32, float)),
-        *(np.zeros(width, kind) for kind in (np.int32, float, float, np.int32)),
-        np.zeros(2),
-        np.zeros(2, np.int64),
-    )
+    by_set = [np.zeros(sets, kind) for kind in (np.int32, float, float, np.int32, np.int32, float)]
+    by_position = [np.zeros(width, kind) for kind in (np.int32, float, float, np.int32)]
+    return Tally._make([*by_set, *by_position, np.zeros(2), np.zeros(2, np.int64)])
 
 
 def new_winners(users: int, axes: int, top: int) -> Winners:
@@ -130,9 +127,9 @@ def _poll(
         for x in members:
             for p in range(holder_starts[x], holder_starts[x + 1]):
                 shared[np.uint32(holders[np.uint64(p)])] += 1
-        for number in range(sets):
-            met[np.uint64(count)] = number
-            count += shared[number] != 0
+        for each in range(sets):
+            met[np.uint64(count)] = each
+            count += shared[each] != 0
     if partners.size:
         work = 0
         for i in range(count):
@@ -148,8 +145,8 @@ def _poll(
                     count += 1
         if work >= sets:
             count = sets
-            for number in range(sets):
-                met[number] = number
+            for each in range(sets):
+                met[each] = each
     totals[0], totals[1] = base.totals[0], base.totals[1]
     best, reason, work = base.strongest[-1], base.reasons[-1], 0
     for i in range(count):
