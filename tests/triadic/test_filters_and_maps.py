@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from triadic.oracles import cells, density, from_cube, jaccard, plain, random_case
+from triadic.oracles import cells, density, from_cube, jaccard, plain, random_case, scattered
 
 from vrviz_engine.errors import InputError
 from vrviz_engine.settings import Settings
@@ -15,7 +15,10 @@ def merged(boxes, distance):
     stayers = {}
     for index, box in boxes.items():
         own = cells(box)
-        if all(1 - jaccard(own, other) >= distance for other in stayers.values()):
+        if all(
+            own.isdisjoint(other) or 1 - jaccard(own, other) >= distance
+            for other in stayers.values()
+        ):
             stayers[index] = own
     return list(stayers)
 
@@ -56,6 +59,19 @@ def test_merging_sets_too_long_for_their_sketches(distance):
     boxes = dict(enumerate(map(plain, clusters)))
     kept = keep(clusters, Settings(merge=float(distance)))
     assert kept.tolist() == merged(boxes, Fraction(distance))
+
+
+@pytest.mark.parametrize("distance", ["0.55", "0.75", "0.9"])
+@pytest.mark.parametrize(
+    ("shape", "count", "power"),
+    [((200, 150), 400, 3), ((90, 8), 400, 1), ((8, 90), 400, 1), ((100, 80, 70), 450, 5)],
+)
+def test_merging_skewed_and_narrow_data(shape, count, power, distance, monkeypatch):
+    monkeypatch.setattr("vrviz_engine.triadic.merging.STRIDE", 50)
+    clusters = primes(scattered(shape, count, power)[0])[0]
+    kept = keep(clusters, Settings(merge=float(distance))).tolist()
+    assert kept == merged(dict(enumerate(map(plain, clusters))), Fraction(distance))
+    assert len(kept) < len(clusters)
 
 
 def test_a_threshold_is_met_exactly():

@@ -2,7 +2,16 @@ import json
 
 import numpy as np
 import pytest
-from triadic.oracles import cells, density, from_cube, maximal_boxes, plain, prime, random_case
+from triadic.oracles import (
+    cells,
+    density,
+    from_cube,
+    maximal_boxes,
+    plain,
+    prime,
+    random_case,
+    scattered,
+)
 
 from vrviz.examples import resolve
 from vrviz_engine.errors import CancelledError, InputError
@@ -57,6 +66,14 @@ def test_triconcepts_are_the_maximal_full_boxes():
             cell = tuple((max if seed % 2 and axis else min)(data)[axis] for axis in plane)
             held = [box for box in expected if cell in cells([box[axis] for axis in plane])]
             assert sorted(map(plain, triconcepts(context, plane=plane, cell=cell))) == sorted(held)
+
+
+@pytest.mark.parametrize("earlier", [1, 32])
+@pytest.mark.parametrize(("shape", "power"), [((5, 5, 300), 1), ((5, 6, 200), 2)])
+def test_triconcepts_of_more_rows_than_a_word_holds(shape, power, earlier, monkeypatch):
+    monkeypatch.setattr("vrviz_engine.triadic.walks.EARLIER", earlier)
+    context, data = scattered(shape, 1500, power)
+    assert sorted(map(plain, triconcepts(context))) == sorted(maximal_boxes(data))
 
 
 def test_equal_sets_make_equal_boxes_across_collections():

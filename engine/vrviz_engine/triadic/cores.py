@@ -32,8 +32,9 @@ def share_out(
     def take() -> Iterator[Part]:
         for number, part in waiting:
             progress.report(stage, number / len(parts))
-            if not failed:
-                yield part
+            if failed:
+                return
+            yield part
 
     def run() -> None:
         nonlocal failed

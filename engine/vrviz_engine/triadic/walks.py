@@ -18,6 +18,8 @@ from vrviz_engine.triadic.sets import Lists
 
 #: Steps between two reports of progress.
 STRIDE = 10_000_000
+#: How many patterns of earlier items a child is checked against before it is visited.
+EARLIER = 32
 #: The places in `Walk.state`.
 PENDING, CLOSED, START, END, STEPS, FEWEST_ITEMS, FEWEST_ROWS = range(7)
 
@@ -39,6 +41,9 @@ class Walk(NamedTuple):
     #: Scratch, zero between steps.
     tally: Indices
     marks: Words
+    #: In a node of at most 64 rows: the rows of each item, and some of those of earlier items.
+    patterns: Words
+    earlier: Words
     #: The sizes of `pending` and `closure`, the bucket of the node in hand, the work done, and
     #: how small a closed set and its rows may be.
     state: Offsets
@@ -54,6 +59,8 @@ def new_walk(rows: Lists, width: int, fewest_items: int, fewest_rows: int) -> Wa
         np.empty(width, np.int32),
         np.zeros(width, np.int32),
         np.zeros(width // 64 + 1, np.uint64),
+        np.zeros(width, np.uint64),
+        np.zeros(EARLIER, np.uint64),
         np.array([0] * FEWEST_ITEMS + [fewest_items, fewest_rows], np.int64),
     )
 
@@ -61,7 +68,7 @@ def new_walk(rows: Lists, width: int, fewest_items: int, fewest_rows: int) -> Wa
 @kernel
 def begin(walk: Walk, rows: int) -> None:
     """Start afresh on the first `rows` rows."""
-    starts, items, buckets, bucket_starts, bucket_ends, pending, _, tally, _, state = walk
+    starts, items, buckets, bucket_starts, bucket_ends, pending, _, tally = walk[:8]
     for p in range(starts[rows]):
         tally[items[p]] += 1
     end = 0
@@ -74,13 +81,14 @@ def begin(walk: Walk, rows: int) -> None:
     bucket_starts[root], bucket_ends[root] = end, end + rows
     for row in range(rows):
         buckets[end + row] = row
-    pending[0, 0], pending[0, 1], state[PENDING] = root, 0, 1
+    pending[0, 0], pending[0, 1], walk.state[PENDING] = root, 0, 1
 
 
 @kernel
 def _step(walk: Walk) -> bool:
     """Visit the next node. True if it is a closed set, large enough, that no other yields."""
-    starts, items, buckets, bucket_starts, bucket_ends, pending, closure, tally, marks, state = walk
+    starts, items, buckets, bucket_starts, bucket_ends, pending, closure, tally = walk[:8]
+    marks, patterns, earlier, state = walk[8:]
     top = state[PENDING] - 1
     core, inherited = pending[top, 0], pending[top, 1]
     start, end = bucket_starts[core], bucket_ends[core]
@@ -90,20 +98,30 @@ def _step(walk: Walk) -> bool:
         first, last = starts[buckets[i]], starts[buckets[i] + 1]
         low, high = min(low, items[first]), max(high, items[last - 1])
         state[STEPS] += last - first
+        bit = ONE << np.uint64(i - start) if end - start <= 64 else ZERO
         for p in range(first, last):
-            tally[items[p]] += 1
-            marks[items[p] >> 6] |= ONE << np.uint64(items[p] & 63)
-    size, canonical, parent = 0, True, top
+            x = np.uint32(items[np.uint64(p)])
+            tally[x] += 1
+            patterns[x] |= bit
+            marks[x >> 6] |= ONE << np.uint64(x & 63)
+    size, canonical, parent, known = 0, True, top, 0
     for w in range(low >> 6, (high >> 6) + 1):
         word, marks[w] = marks[w], ZERO
         while word:
             item = w * 64 + lowest_bit(word)
             word &= word - ONE
+            pattern, patterns[item], fresh = patterns[item], ZERO, True
+            # A child whose rows all have an earlier item would close on it, and be thrown away.
+            if pattern and canonical and tally[item] < end - start:
+                for k in range(min(known, earlier.size)):
+                    fresh &= pattern & ~earlier[k] != ZERO
+                earlier[min(known, earlier.size - 1)] = pattern
+                known += fresh
             if tally[item] == end - start:
                 canonical &= item != core or size == inherited
                 closure[size] = item
                 size += 1
-            elif item > core and canonical and tally[item] >= state[FEWEST_ROWS]:
+            elif item > core and canonical and fresh and tally[item] >= state[FEWEST_ROWS]:
                 pending[top, 0], pending[top, 1] = item, size
                 bucket_ends[item] = bucket_starts[item]
                 top += 1
