@@ -9,9 +9,11 @@ from functools import partial
 
 import numpy as np
 from common import DATA, Report, duration, peak_megabytes, scaled, table, timed
+from sweep.inputs import crosses
 from sweep.rivals import plain_python
 
 from vrviz_engine.context import Context, TriadicContext
+from vrviz_engine.progress import Progress
 from vrviz_engine.readers import ReadOptions, read
 from vrviz_engine.session.commands import Accept, RunToEnd
 from vrviz_engine.session.session import Session
@@ -20,8 +22,9 @@ from vrviz_engine.triadic.clusters import Clusters
 from vrviz_engine.triadic.filters import keep
 from vrviz_engine.triadic.ground import TriclusterGround
 from vrviz_engine.triadic.maps import cluster_map, holding
+from vrviz_engine.triadic.merging import merge
 from vrviz_engine.triadic.primes import biclusters, triclusters
-from vrviz_engine.triadic.recommender import recommend
+from vrviz_engine.triadic.recommender import recommend, suggest
 from vrviz_engine.triadic.triconcepts import triconcepts
 from vrviz_engine.triadic.verdicts import rank_by_verdicts
 
@@ -45,12 +48,35 @@ def dense_triclusters(context: TriadicContext) -> int:
     return len(keep(triclusters(context), HALF))
 
 
-def million(report: Report) -> None:
+def millions(report: Report) -> None:
     """Runs first, while the peak of memory is still its own."""
-    report.section("20 × 20 × 400,000, a million triples")
-    seconds, clusters = timed(partial(triclusters, random_triples(400_000, 1_000_000)))
-    report.seconds(f"{len(clusters):,} triclusters, with densities", seconds, 10)
-    report.at_most("peak memory", peak_megabytes(), 1024, "MB")
+    for count, repeats in (1_000_000, 3), (10_000_000, 1):
+        report.section(f"20 × 20 × {count * 2 // 5:,}, {count:,} triples")
+        context, scale = random_triples(count * 2 // 5, count), count // 1_000_000
+        seconds, clusters = timed(partial(triclusters, context), repeats)
+        report.seconds(f"{len(clusters):,} triclusters, with densities", seconds, 10 * scale)
+        report.at_most("peak memory", peak_megabytes(), 1024 * min(scale, 8), "MB")
+
+
+def skewed(report: Report) -> None:
+    cells = crosses("skewed", 3, 100, 0).astype(np.int32)
+    context = TriadicContext(*(list(map(str, range(n))) for n in cells.max(0) + 1), cells)
+    report.section(f"{len(cells):,} very skewed triples")
+    seconds, clusters = timed(partial(triclusters, context), 2)
+    report.seconds(f"{len(clusters):,} triclusters, with densities", seconds)
+
+
+def for_everyone(report: Report, context: Context | TriadicContext, clusters: Clusters) -> None:
+    job = partial(suggest, context, clusters, keep(clusters, Settings()))
+    job(users=[0])
+    report.seconds(f"  recommend to all {len(context.objects):,} users", timed(job, 1)[0])
+
+
+def merging(report: Report, clusters: Clusters, *distances: float) -> None:
+    for distance in distances:
+        job = partial(merge, clusters, keep(clusters, Settings()), distance, Progress())
+        seconds, kept = timed(job, 2)
+        report.seconds(f"  merge at {distance}: {len(kept):,} stay", seconds)
 
 
 def rivals(report: Report) -> None:
@@ -106,11 +132,11 @@ def lastfm(report: Report) -> None:
     report.seconds("accept a tricluster", timed(partial(session.apply, Accept()))[0], 0.1)
     seconds, end = timed(partial(session.apply, RunToEnd()), 1)
     report.seconds(f"cover with {len(end.acceptances):,} triclusters", seconds)
-    keep(clusters, Settings(merge=0.01))
+    for_everyone(report, context, clusters)
+    merging(report, clusters, 0.3, 0.9)
     merged = Settings(merge=0.3, min_density=0.1)
-    report.seconds("merge at 0.3", timed(partial(keep, clusters, merged), 1)[0])
     report.seconds(
-        "slider and map after it", timed(partial(slide, clusters, (0, 1), merged))[0], 0.1
+        "slider and map after a merge", timed(partial(slide, clusters, (0, 1), merged))[0], 0.1
     )
     seconds, found = timed(partial(triconcepts, context), 1)
     report.seconds(f"all {len(found):,} triconcepts", seconds)
@@ -123,10 +149,12 @@ def tables(report: Report) -> None:
         seconds, clusters = timed(partial(biclusters, context), 2)
         report.seconds(f"{name}: {len(clusters):,}, with densities", seconds)
         report.seconds("  slider and map", timed(partial(slide, clusters, (0, 1), Settings()))[0])
+        merging(report, clusters, 0.3)
+        for_everyone(report, context, clusters)
 
 
 if __name__ == "__main__":
     results = Report()
-    for part in (million, rivals, lastfm, tables):
+    for part in (millions, skewed, rivals, lastfm, tables):
         part(results)
     results.close()

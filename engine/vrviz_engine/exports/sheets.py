@@ -98,10 +98,20 @@ def write_csv(sheet: Sheet, stream: BinaryIO, progress: Progress, mark: bool) ->
     """
     other = lru_cache(_REMEMBERED, typed=True)(_guarded)
     spell: dict[type, Callable[[Any], str]] = {int: str, float: str, list: sheet.once(_guarded)}
+
+    def spelt(cells: Row) -> Iterable[str]:
+        if len(kinds := set(map(type, cells))) == 1:
+            return map(spell.get(kinds.pop(), other), cells)
+        return [spell.get(type(x), other)(x) for x in cells]
+
     stream.write(codecs.BOM_UTF8 * mark)
     for batch in chain([[sheet.columns]], sheet.batches(progress)):
-        for row in batch:
-            line = ",".join([spell.get(type(x), other)(x) for x in row]) or '""'
+        # A column is mostly of one type, and then needs no loop in Python.
+        tall = len(batch) > len(sheet.columns)
+        rows = (
+            zip(*map(spelt, zip(*batch, strict=True)), strict=True) if tall else map(spelt, batch)
+        )
+        for line in map(",".join, rows):
             stream.write(f"{line}\r\n".encode(errors="replace"))
 
 

@@ -42,4 +42,6 @@ def write_figure(
         else:
             figure = _DRAWN_FROM_THE_COVER[what](results)
         results.progress.report("Drawing")
-        figure.savefig(stream, format=kind, metadata=_METADATA[kind])
+        # Given its bounds, matplotlib draws the figure once and not twice.
+        page = figure.get_tightbbox().padded(style.MARGIN)
+        figure.savefig(stream, format=kind, bbox_inches=page, metadata=_METADATA[kind])

@@ -51,7 +51,10 @@ class Grid:
         width = min(max(style.WIDTH, 0.085 * columns * named[1]), _CELL * columns)
         height = min(rows * min(max(width / columns, 0.125), _CELL), _TALLEST) if named[0] else 4.6
         figure, axes = style.canvas(width, height)
-        axes.imshow(image.transpose(down, across, 2), aspect="auto", interpolation="nearest")
+        # Only with an alpha channel does matplotlib scale it up in single precision.
+        colours = np.ones((rows, columns, 4), np.float32)
+        colours[..., :3] = image.transpose(down, across, 2)[..., :3]
+        axes.imshow(colours, aspect="auto", interpolation="nearest")
         axes.spines[:].set_visible(False)
         axes.xaxis.set_label_position("top")
         axes.xaxis.tick_top()

@@ -34,7 +34,7 @@ COLOURS = (
     "#999933",
     "#882255",
 )
-WIDTH = 7.0
+WIDTH, MARGIN = 7.0, 0.18
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SETTINGS: dict[Any, Any] = {
@@ -50,8 +50,6 @@ _SETTINGS: dict[Any, Any] = {
     "grid.color": "#e9ebf2",
     "grid.linewidth": 0.6,
     "legend.frameon": False,
-    "savefig.bbox": "tight",
-    "savefig.pad_inches": 0.18,
     "savefig.dpi": 220,
     # Journals refuse the Type 3 fonts that are the default.
     "pdf.fonttype": 42,
