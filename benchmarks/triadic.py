@@ -24,7 +24,7 @@ from vrviz_engine.triadic.ground import TriclusterGround
 from vrviz_engine.triadic.maps import cluster_map, holding
 from vrviz_engine.triadic.merging import merge
 from vrviz_engine.triadic.primes import biclusters, triclusters
-from vrviz_engine.triadic.recommender import recommend, suggest
+from vrviz_engine.triadic.recommender import recommend, recommend_all
 from vrviz_engine.triadic.triconcepts import triconcepts
 from vrviz_engine.triadic.verdicts import rank_by_verdicts
 
@@ -67,7 +67,7 @@ def skewed(report: Report) -> None:
 
 
 def for_everyone(report: Report, context: Context | TriadicContext, clusters: Clusters) -> None:
-    job = partial(suggest, context, clusters, keep(clusters, Settings()))
+    job = partial(recommend_all, context, clusters, keep(clusters, Settings()))
     job(users=[0])
     report.seconds(f"  recommend to all {len(context.objects):,} users", timed(job, 1)[0])
 

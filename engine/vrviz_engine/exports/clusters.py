@@ -29,7 +29,7 @@ from vrviz_engine.triadic.ground import TriclusterGround
 from vrviz_engine.triadic.maps import having
 from vrviz_engine.triadic.names import find_name
 from vrviz_engine.triadic.primes import biclusters
-from vrviz_engine.triadic.recommender import TOP, Suggestions, suggest
+from vrviz_engine.triadic.recommender import TOP, Suggestions, recommend_all
 from vrviz_engine.triadic.triconcepts import triconcepts
 from vrviz_engine.triadic.verdicts import FEWEST, rank_by_verdicts
 
@@ -123,7 +123,9 @@ class Found:
     def recommend(
         self, users: Sequence[int] | None, top: int, literal: bool, progress: Progress
     ) -> Suggestions:
-        return suggest(self.context, self.clusters, self.kept, top, literal, progress, users=users)
+        return recommend_all(
+            self.context, self.clusters, self.kept, top, literal, progress, users=users
+        )
 
     def _suggested(self, found: Suggestions, places: range) -> Iterator[list[list[Any]]]:
         """The columns of `Suggestion`, a batch at a time."""

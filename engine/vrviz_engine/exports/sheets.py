@@ -106,11 +106,10 @@ def write_csv(sheet: Sheet, stream: BinaryIO, progress: Progress, mark: bool) ->
 
     stream.write(codecs.BOM_UTF8 * mark)
     for batch in chain([[sheet.columns]], sheet.batches(progress)):
-        # A column is mostly of one type, and then needs no loop in Python.
-        tall = len(batch) > len(sheet.columns)
-        rows = (
-            zip(*map(spelt, zip(*batch, strict=True)), strict=True) if tall else map(spelt, batch)
-        )
+        rows: Iterable[Iterable[str]] = map(spelt, batch)
+        if len(batch) > len(sheet.columns):
+            # A column is mostly of one type, and then needs no loop in Python.
+            rows = zip(*map(spelt, zip(*batch, strict=True)), strict=True)
         for line in map(",".join, rows):
             stream.write(f"{line}\r\n".encode(errors="replace"))
 

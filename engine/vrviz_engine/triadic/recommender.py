@@ -69,7 +69,8 @@ class Recommendation:
     conditions: tuple[Suggestion, ...] = ()
 
 
-class Suggestions(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Suggestions:
     """Those of many users, by column. User `i` has rows `starts[i]` to `starts[i + 1]`."""
 
     users: Indices
@@ -81,6 +82,13 @@ class Suggestions(NamedTuple):
     positions: Indices
     scores: Floats
     reasons: Indices
+
+    def __iter__(self) -> Iterator[Recommendation]:
+        for i, user in enumerate(self.users.tolist()):
+            rows, attributes = slice(*self.starts[i : i + 2]), self.attributes[i]
+            columns = self.positions[rows], self.scores[rows], self.reasons[rows]
+            own = tuple(map(Suggestion, *(column.tolist() for column in columns)))
+            yield Recommendation(user, own[:attributes], own[attributes:])
 
 
 def recommend(
@@ -95,7 +103,7 @@ def recommend(
 
     `literal` is Kashnitsky's Algorithm 2 instead: all that the one most similar box adds.
     """
-    return next(recommend_all(context, clusters, kept, top, literal, users=[user]))
+    return next(iter(recommend_all(context, clusters, kept, top, literal, users=[user])))
 
 
 def recommend_all(
@@ -108,28 +116,8 @@ def recommend_all(
     *,
     users: Sequence[int] | None = None,
     pooling: Pooling = POOLING,
-) -> Iterator[Recommendation]:
-    """`recommend` for each of `users`, by default for all."""
-    found = suggest(context, clusters, kept, top, literal, progress, users=users, pooling=pooling)
-    for user, start, end, attributes in zip(
-        found.users, found.starts, found.starts[1:], found.attributes, strict=False
-    ):
-        own = tuple(map(Suggestion, *(column[start:end].tolist() for column in found[-3:])))
-        yield Recommendation(int(user), own[:attributes], own[attributes:])
-
-
-def suggest(
-    context: Context | TriadicContext,
-    clusters: Clusters,
-    kept: Indices,
-    top: int = TOP,
-    literal: bool = False,
-    progress: Progress | None = None,
-    *,
-    users: Sequence[int] | None = None,
-    pooling: Pooling = POOLING,
 ) -> Suggestions:
-    """`recommend_all`, without an object for each suggestion."""
+    """`recommend` for each of `users`, by default for all."""
     progress, count = progress or Progress(), len(context.objects)
     chosen = np.arange(count) if users is None else np.asarray(users, np.int64)
     if top < 1:

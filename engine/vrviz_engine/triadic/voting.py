@@ -86,7 +86,10 @@ def new_winners(users: int, axes: int, top: int) -> Winners:
 def new_base(ballot: Ballot, nothing: Tally, common: Indices, size: int, top: int) -> Tally:
     """The votes for users of a table with `size` attributes, of which `common` are common."""
     base = new_tally(ballot)
-    _poll(ballot, nothing, base, common, (float(size), 0.0))
+    # Only how many attributes its users own matters here, not which.
+    owned = Lists(np.array([0, size]), np.zeros(size, np.int32))
+    members, first = Lists(np.array([0, common.size]), common), np.zeros(1, np.int64)
+    elect(ballot, nothing, base, owned, members, first, new_winners(1, 1, 0), np.zeros(1, np.uint8))
     # A position that a user's own sets leave alone can win only if it is among these.
     listed = base.listed[: base.lengths[1]]
     if listed.size > (most := top + size):
@@ -104,15 +107,10 @@ def _raised(similarity: float, power: int) -> float:
     return vote
 
 
-@kernel
-def _poll(
-    ballot: Ballot, base: Tally, tally: Tally, members: Indices, sizes: tuple[float, float]
-) -> None:
-    """Count what `members` add to the base of a user who has `sizes` on each axis."""
-    (starts, items), (holder_starts, holders), (box_starts, boxes), partners = ballot[:4]
-    first_set, _, (lean, rest), power, once = ballot[4:]
-    shared, jaccard, near, box, met, rises, listed, votes, strongest, reasons, totals = tally[:11]
-    before, sets, count, work = base.shared, starts.size - 1, 0, 0
+@subkernel
+def _meet(holder_lists: Lists, members: Indices, shared: Indices, met: Indices) -> int:
+    """Count each set's `members`, and list in `met` the sets that have any. Returns how many."""
+    (holder_starts, holders), sets, count, work = holder_lists, met.size - 1, 0, 0
     for x in members:
         work += holder_starts[x + 1] - holder_starts[x]
     # Lists cost more than they save, once they would hold a good part of everything.
@@ -130,8 +128,18 @@ def _poll(
         for each in range(sets):
             met[np.uint64(count)] = each
             count += shared[each] != 0
+    return count
+
+
+@subkernel
+def _weigh(ballot: Ballot, base: Tally, tally: Tally, sizes: tuple[float, float]) -> int:
+    """Find how far the vote of each set that was met rises above the base, for a user who has
+    `sizes` on each axis. Returns the members of those sets.
+    """
+    (starts, _), _, (box_starts, boxes), partners, first_set, _, (lean, rest), power, once = ballot
+    shared, jaccard, near, box, met, rises, _, _, strongest, reasons, totals, lengths = tally
+    before, sets, count, work = base.shared, starts.size - 1, lengths[0], 0
     if partners.size:
-        work = 0
         for i in range(count):
             number = np.uint32(met[i])
             both, own = shared[number], sizes[int(number >= first_set)]
@@ -180,23 +188,31 @@ def _poll(
         rises[i] = vote - _raised(known / (either - known), power) if known else vote
         totals[axis] += rises[i]
         work += size
-    size = votes.size - 1
-    if work < size:
-        size = 0
-        for i in range(count):
+    strongest[-1], reasons[-1], lengths[0] = best, reason, count
+    return work
+
+
+@subkernel
+def _cast(
+    sets: Lists, met: Indices, rises: Floats, work: int, votes: Floats, listed: Indices
+) -> int:
+    """Add each set's rise to its members' votes. Returns how many positions are `listed`."""
+    (starts, items), size = sets, 0
+    if work < votes.size - 1:
+        for i in range(met.size):
             for p in range(starts[met[i]], starts[met[i] + (rises[i] > 0)]):
                 listed[size] = items[p]
                 size += votes[items[p]] == 0
                 votes[items[p]] += rises[i]
-    else:
-        for i in range(count):
-            number, rise = np.uint32(met[i]), rises[i]
-            prefetch(items, starts[np.uint32(met[min(i + 8, count - 1)])])
-            for p in range(starts[number], starts[number + (rise > 0)]):
-                votes[np.uint32(items[np.uint64(p)])] += rise
-        for x in range(size):
-            listed[x] = x
-    strongest[-1], reasons[-1], tally.lengths[0], tally.lengths[1] = best, reason, count, size
+        return size
+    for i in range(met.size):
+        number, rise = np.uint32(met[i]), rises[i]
+        prefetch(items, starts[np.uint32(met[min(i + 8, met.size - 1)])])
+        for p in range(starts[number], starts[number + (rise > 0)]):
+            votes[np.uint32(items[np.uint64(p)])] += rise
+    for x in range(votes.size - 1):
+        listed[x] = x
+    return votes.size - 1
 
 
 @subkernel
@@ -280,9 +296,10 @@ def elect(
 ) -> None:
     """Fill in a row of `winners` for each of `users`, whose `rare` members are not in `base`.
 
-    For the literal rule, that is only the score and the reason of the first place.
+    For the literal rule, that is only the score and the reason of the first place. With no places,
+    the votes of the first user stay in `tally`, to serve as a base.
     """
-    shared, jaccard, _, _, met, _, listed, votes, strongest, _, totals, lengths = tally
+    shared, jaccard, _, _, met, rises, listed, votes, strongest, _, totals, lengths = tally
     (positions, scores, reasons), (starts, items), first = winners, owned, ballot.first_position
     for row in range(users.size):
         if cancelled[0]:
@@ -292,7 +309,11 @@ def elect(
         for p in range(start, end):
             attributes += items[p] < first
         members = rare.items[rare.starts[user] : rare.starts[user + 1]]
-        _poll(ballot, base, tally, members, (attributes, end - start - attributes))
+        lengths[0] = _meet(ballot.holders, members, shared, met)
+        work = _weigh(ballot, base, tally, (attributes, end - start - attributes))
+        lengths[1] = _cast(ballot.sets, met[: lengths[0]], rises, work, votes, listed)
+        if not scores.size:
+            return
         if not ballot.power:
             scores[row, 0, 0], reasons[row, 0, 0] = strongest[-1], tally.reasons[-1]
         for p in range(start, end):
