@@ -9,6 +9,7 @@ import numpy as np
 
 from vrviz_engine.bits import Floats
 from vrviz_engine.context import Indices, Offsets
+from vrviz_engine.progress import Progress
 from vrviz_engine.session.boxes import Box
 from vrviz_engine.triadic.sets import Sets
 
@@ -37,7 +38,8 @@ def _falling(values: Floats | Offsets) -> Offsets:
     """The stable order from greatest to least, from two of numpy's far faster unstable sorts."""
     order = np.argsort(-values)
     ordered = values[order]
-    order[1:] |= (ordered[1:] != ordered[:-1]).cumsum() << 32
+    ranks = (ordered[1:] != ordered[:-1]).astype(np.int64).cumsum()
+    order[1:] |= ranks << 32
     order.sort()
     return order & 0xFFFFFFFF
 
@@ -55,17 +57,22 @@ class Clusters:
         count: Offsets | None = None,
         *,
         partial: bool = False,
+        progress: Progress | None = None,
     ) -> None:
         """Put boxes in order. Without `count`, they are full."""
         self.pools = tuple(pools)
         #: Whether a search stopped early, so that there may be more.
         self.partial = partial
+        progress = progress or Progress()
         sizes = [pool.sizes[number] for pool, number in zip(pools, numbers, strict=True)]
         volume = np.asarray(math.prod(sizes))
         count = volume if count is None else count
         density = count / volume
+        progress.check()
         order = _falling(volume)
+        progress.check()
         order = order[_falling(density[order])]
+        progress.check()
         self.numbers = tuple(number[order] for number in numbers)
         self.sizes: Indices = np.array([size[order] for size in sizes], np.int32).T
         self.count: Offsets = count[order]

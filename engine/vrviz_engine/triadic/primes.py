@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vrviz_engine.context import Context, Offsets, TriadicContext
+from vrviz_engine.context import Context, Indices, Offsets, TriadicContext
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
 from vrviz_engine.triadic.cores import share_out
@@ -38,6 +38,19 @@ def primes(
 ) -> tuple[Clusters, Offsets]:
     """The prime boxes of a context, and for each triple or cross how many its own box holds."""
     progress = progress or Progress()
+    pools, numbers, count, generated = _unsorted(context, progress)
+    progress.report("Sorting by density")
+    rank = len(context.axes)
+    return Clusters(pools[:rank], numbers[:rank], count, progress=progress), count[generated]
+
+
+def _unsorted(
+    context: Context | TriadicContext, progress: Progress
+) -> tuple[list[Sets], list[Indices], Offsets, Indices]:
+    """The sets of each axis, each box's sets and count, and each triple's box.
+
+    The fibres are freed on return, before sorting takes its own memory.
+    """
     progress.report("Finding prime sets")
     triples = as_triples(context)
     widths = [*map(len, context.axes), 1][:3]
@@ -54,6 +67,4 @@ def primes(
     boxes, generated = distinct(side_by_side(own.T), progress)
     numbers = list(np.ascontiguousarray(boxes.items.reshape(-1, 3).T))
     count = count_cells(triples, along, pools, numbers, progress)
-    progress.report("Sorting by density")
-    rank = len(context.axes)
-    return Clusters(pools[:rank], numbers[:rank], count), count[generated]
+    return pools, numbers, count, generated
