@@ -2,7 +2,16 @@ import json
 
 import numpy as np
 import pytest
-from triadic.oracles import cells, density, from_cube, maximal_boxes, plain, prime, random_case
+from triadic.oracles import (
+    cells,
+    density,
+    from_cube,
+    maximal_boxes,
+    plain,
+    prime,
+    random_case,
+    scattered,
+)
 
 from vrviz.examples import resolve
 from vrviz_engine.errors import CancelledError, InputError
@@ -31,7 +40,10 @@ def test_boxes_densities_and_contents_match_the_definition(rank, mine):
         assert ranks == sorted(ranks)
 
 
-def test_densities_where_a_few_names_have_most_triples(monkeypatch):
+@pytest.mark.parametrize("hub", [1, 100, 10_000])
+def test_densities_where_a_few_names_have_most_triples(hub, monkeypatch):
+    monkeypatch.setattr("vrviz_engine.triadic.counting.HUB", hub)
+    monkeypatch.setattr("vrviz_engine.triadic.primes._FEW", 0)
     monkeypatch.setattr("vrviz_engine.triadic.counting.STRIDE", 1000)
     cube = np.zeros((150, 200, 100), bool)
     cube[tuple((np.random.default_rng(0).zipf(1.6, (8000, 3)) % cube.shape).T)] = True
@@ -54,6 +66,14 @@ def test_triconcepts_are_the_maximal_full_boxes():
             cell = tuple((max if seed % 2 and axis else min)(data)[axis] for axis in plane)
             held = [box for box in expected if cell in cells([box[axis] for axis in plane])]
             assert sorted(map(plain, triconcepts(context, plane=plane, cell=cell))) == sorted(held)
+
+
+@pytest.mark.parametrize("earlier", [1, 32])
+@pytest.mark.parametrize(("shape", "power"), [((5, 5, 300), 1), ((5, 6, 200), 2)])
+def test_triconcepts_of_more_rows_than_a_word_holds(shape, power, earlier, monkeypatch):
+    monkeypatch.setattr("vrviz_engine.triadic.walks.EARLIER", earlier)
+    context, data = scattered(shape, 1500, power)
+    assert sorted(map(plain, triconcepts(context))) == sorted(maximal_boxes(data))
 
 
 def test_equal_sets_make_equal_boxes_across_collections():

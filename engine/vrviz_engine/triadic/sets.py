@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import SPREAD, Words, kernel
+from vrviz_engine.bits import SPREAD, Flags, Words, kernel
 from vrviz_engine.context import Indices, Offsets
+from vrviz_engine.progress import Progress
+from vrviz_engine.triadic.memory import prefetch
 
 #: Kernels cast their numbers, so that a callee is compiled for one type only.
 Whole = int | np.integer[Any]
@@ -75,8 +77,24 @@ class Sets:
 
     def totals(self, values: Offsets) -> Offsets:
         """For each set, the sum of one value for each of its positions."""
-        sums = np.append(0, values[self.lists.items].cumsum())
-        return np.diff(sums[self.lists.starts])
+        return sums(self.lists.starts, values[self.lists.items])
+
+    def narrowed(self, numbers: Indices) -> tuple[Sets, Indices]:
+        """A pool of only the sets in `numbers`, and their numbers in it.
+
+        It goes by size, so that the processor foresees where each loop over a set will end.
+        """
+        used = np.flatnonzero(np.bincount(numbers, minlength=len(self))).astype(np.int32)
+        used = group(self.sizes[used].astype(np.int32), self.width + 1, used).items
+        renumbered = np.empty(len(self), np.int32)
+        renumbered[used] = np.arange(used.size)
+        starts, places = gather(self.lists.starts, used)
+        return Sets(Lists(starts, self.lists.items[places]), self.width), renumbered[numbers]
+
+
+def sums(starts: Offsets, values: NDArray[Any]) -> Offsets:
+    """For each list, the sum of one whole value for each of its items."""
+    return np.diff(np.append(0, values.cumsum())[starts])
 
 
 def group(keys: Indices, width: int, values: Indices | None = None) -> Lists:
@@ -91,16 +109,38 @@ def group(keys: Indices, width: int, values: Indices | None = None) -> Lists:
     return Lists(lists.starts[:-1], lists.items)
 
 
-def distinct(lists: Lists) -> tuple[Lists, Indices]:
+def distinct(lists: Lists, progress: Progress | None = None) -> tuple[Lists, Indices]:
     """Each different list once, in order of first appearance, and the number each was given."""
-    count = lists.starts.size - 1
+    count, progress = lists.starts.size - 1, progress or Progress()
     found = Lists(np.zeros(count + 1, np.int64), np.empty(lists.items.size, np.int32))
     numbers = np.empty(count, np.int32)
     slots = np.zeros(1 << (2 * count).bit_length(), np.uint64)
-    count = _intern(*lists, slots, *found, numbers)
+    count = _intern(*lists, slots, *found, numbers, progress.flag)
+    progress.check()
     return Lists(
         found.starts[: count + 1].copy(), found.items[: found.starts[count]].copy()
     ), numbers
+
+
+def side_by_side(rows: Indices) -> Lists:
+    """The rows of a matrix as lists."""
+    return Lists(np.arange(0, rows.size + 1, rows.shape[1]), rows.ravel())
+
+
+def firsts(numbers: Indices) -> Offsets:
+    """Where each of the numbers that `distinct` gave first appears."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+
+
+def gather(starts: Offsets, chosen: Indices | Offsets) -> tuple[Offsets, Offsets]:
+    """The starts of some lists when laid in a row, and the places that their items come from.
+
+    >>> gather(np.array([0, 2, 3]), np.array([1, 0]))
+    (array([0, 1, 3]), array([2, 0, 1]))
+    """
+    sizes = starts[chosen + 1] - starts[chosen]
+    new = np.append(0, sizes.cumsum())
+    return new, np.arange(new[-1]) + np.repeat(starts[chosen] - new[:-1], sizes)
 
 
 @kernel
@@ -130,15 +170,21 @@ def _intern(
     new_starts: Offsets,
     new_items: Indices,
     numbers: Indices,
+    cancelled: Flags,
 ) -> int:
     """A slot holds half a hash above a list's number plus one. Equal hashes decide nothing."""
     count, half = 0, np.uint64(32)
     for i in range(numbers.size):
-        start, size = starts[i], starts[i + 1] - starts[i]
-        code = np.uint64(size)
-        for p in range(start, start + size):
+        code = np.uint64(starts[i + 1] - starts[i])
+        for p in range(starts[i], starts[i + 1]):
             code = ((code ^ code >> half) * SPREAD + np.uint64(items[p])) * SPREAD
-        slot, number = np.int64(code >> half) & (slots.size - 1), -1
+        numbers[i] = code >> np.uint64(33)
+    for i in range(numbers.size):
+        if cancelled[0]:
+            break
+        prefetch(slots, numbers[min(i + 12, numbers.size - 1)] & (slots.size - 1))
+        start, size, code = starts[i], starts[i + 1] - starts[i], np.uint64(numbers[i]) << half
+        slot, number = numbers[i] & (slots.size - 1), -1
         while slots[slot] and number < 0:
             if slots[slot] >> half == code >> half:
                 other = int(np.int64(slots[slot] << half >> half)) - 1
