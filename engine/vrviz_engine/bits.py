@@ -23,20 +23,29 @@ SPREAD = np.uint64(0x9E3779B97F4A7C15)
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: bool) -> F:
     """Compile `function` on first use, cache it on disk, and run it without the GIL.
 
     The cache misses edits to a callee in another file, so kernels that call each other
     share a file. They check no bounds: callers validate.
     """
-    compiled = _compiled(function, cache=True, nogil=True)
+    compiled = _compiled(function, cache=True, nogil=True, **options)
     _hasten(getattr(compiled, "_cache", None))
     return compiled
 
 
-def subkernel(function: F) -> F:
+def subkernel(function: F, **options: bool) -> F:
     """A kernel that only other kernels call. It compiles faster, and is cached within them."""
-    return _compiled(function, no_cpython_wrapper=True)
+    return _compiled(function, no_cpython_wrapper=True, **options)
+
+
+def bare_kernel(function: F) -> F:
+    """A kernel that neither makes nor returns an array, and so need not count references."""
+    return kernel(function, _nrt=False)
+
+
+def bare_subkernel(function: F) -> F:
+    return subkernel(function, _nrt=False)
 
 
 def _compiled(function: F, **options: bool) -> F:

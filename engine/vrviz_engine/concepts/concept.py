@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from vrviz_engine.concepts.search import union_size, value
+from vrviz_engine.concepts.search import union_size, value, weights
 from vrviz_engine.concepts.table import Table, extent_of, intent_of
 from vrviz_engine.context import Indices
 from vrviz_engine.measures import Measure
@@ -65,8 +65,7 @@ def measure_set(
         measured.size,
         int(supports.min(initial=n)),
         int(supports.max(initial=0)),
-        float((1 / supports).sum()),
-        float(np.log(n / supports).sum()),
+        float(weights(measure, n, supports).sum()),
         union,
         new,
     )

@@ -8,9 +8,10 @@ from functools import cmp_to_key
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, Flags, Words, kernel
+from vrviz_engine.bits import ONE, Flags, Words, bare_kernel
 from vrviz_engine.concepts.concept import Concept, measure_set
-from vrviz_engine.concepts.search import compare, search
+from vrviz_engine.concepts.pseudo import by_attribute, by_object
+from vrviz_engine.concepts.search import compare, search, weights
 from vrviz_engine.concepts.table import Table, first_equal, footprint
 from vrviz_engine.context import Indices
 from vrviz_engine.measures import Measure
@@ -25,7 +26,12 @@ BUDGET = 100_000
 RIVALS_BUDGET = 30_000
 #: The same while there is no candidate at all, for giving up then leaves the couple out.
 LAST_BUDGET = 2_000_000
+#: A row this short has too few concepts to be worth searching by its objects.
+_SHORT = 8
 _NONE_HOPELESS = np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.uint8)
+
+#: The attributes of a pseudo-concept, its lines, and whether those are its objects.
+_Pseudo = tuple[Indices, Words, bool]
 
 
 class OptCover:
@@ -46,10 +52,12 @@ class OptCover:
         )
         self._code, self._always_scored = settings.measure.code, self.threshold is None
         self._least = int(settings.min_objects), int(settings.min_attributes)
-        self._scratch = (
-            np.full(table.slots.size, -1, np.int32),
-            np.zeros(table.bits.shape[1], np.uint64),
-        )
+        # The shares favour few attributes, and have no good bound from the objects' side.
+        n = table.starts.size - 1
+        self._flips_below = 0 if settings.measure.is_share else n + self._always_scored
+        self._weights = weights(settings.measure, n, table.supports)
+        self._local = np.full(table.slots.size, -1, np.int32)
+        self._scratch = np.zeros(table.bits.shape[1], np.uint64)
         # A couple without a candidate speaks for those of equal rows and columns, of which
         # there may be thousands. Kept from the first such couple on, while `_rejected` stays so.
         self._hopeless = _NONE_HOPELESS
@@ -74,10 +82,11 @@ class OptCover:
             if g < 0:
                 return None
             if (g, m) not in skipped:
+                pseudo = self._pseudo_concept(g, m)
                 # The best is always sought alone, so that it cannot depend on `count`.
-                found, proved = self._best(g, m, 1, (BUDGET, LAST_BUDGET), rejected, progress)
+                found, proved = self._best(pseudo, 1, (BUDGET, LAST_BUDGET), rejected, progress)
                 if found and count > 1:
-                    rivals, _ = self._best(g, m, count, (RIVALS_BUDGET,) * 2, rejected, progress)
+                    rivals, _ = self._best(pseudo, count, (RIVALS_BUDGET,) * 2, rejected, progress)
                     found += [rival for rival in rivals if rival.box != found[0].box][: count - 1]
                 if found:
                     return Offer((g, m), cursor, tuple(found), proved)
@@ -95,37 +104,42 @@ class OptCover:
         rows, columns, flags = self._hopeless
         flags[table.couple(rows[g], columns[m])] = 1
 
+    def _pseudo_concept(self, g: int, m: int) -> _Pseudo:
+        table = self._table
+        row = table.items[table.starts[g] : table.starts[g + 1]]
+        lines = by_attribute(table, self._uncovered, row, m, self._local)
+        support = table.column_starts.item(m + 1) - table.column_starts.item(m)
+        if row.size > max(support, _SHORT) and support < self._flips_below:
+            return row, by_object(lines, int(row.searchsorted(m)), support), True
+        return row, lines, False
+
     def _best(
         self,
-        g: int,
-        m: int,
+        pseudo: _Pseudo,
         count: int,
         budget: tuple[int, int],
         rejected: frozenset[Box],
         progress: Progress,
     ) -> tuple[list[Candidate], bool]:
-        table = self._table
-        row = table.items[table.starts[g] : table.starts[g + 1]]
-        wanted = count
+        table, row, wanted = self._table, pseudo[0], count
         while True:
             intents, figures, found, proved = search(
                 table,
-                self._uncovered,
-                row,
-                m,
+                *pseudo,
                 self._code,
                 self._unscored,
+                self._weights,
                 *self._least,
                 wanted,
                 budget,
-                *self._scratch,
+                self._scratch,
                 progress.flag,
             )
             progress.check()
-            kept = []
+            flags, kept = np.unpackbits(intents.view(np.uint8), 1, row.size, "little"), []
             for i in range(found):
                 pertinence, new, size, measured = figures[i].tolist()
-                concept = Concept(table, row.compress(intents[i]), int(size))
+                concept = Concept(table, row.compress(flags[i]), int(size))
                 if concept not in rejected:
                     scored = measured > 1 or self._always_scored
                     kept.append(Candidate(concept, pertinence, scored, int(new)))
@@ -153,7 +167,7 @@ def by_coverage(table: Table, settings: Settings, uncovered: Words) -> OptCover:
     return OptCover(table, None, None, settings, uncovered)
 
 
-@kernel
+@bare_kernel
 def _next_couple(
     table: Table,
     uncovered: Words,

@@ -1,11 +1,14 @@
 """Branch and bound for the most pertinent concepts that hold one couple.
 
 The concepts holding (g, m) are the closed sets between m and g'. They are walked depth first by
-Close-by-One (Kuznetsov) over bits local to m' × g'. A node sorts its remaining attributes by
-rising count; child i adds the i-th, may add later ones, and must not close over earlier ones.
-So every extent below child i is at most that child's, and its bound is the measure at that
-size with the most favourable later attributes. Children are visited best bound first.
-Attributes that are equal within m' always come together, so the first of them stands for all.
+Close-by-One (Kuznetsov) over the *lines* of m' × g': its attributes or, flipped, its objects. A
+node is some lines and their *span*, the bits that all of them have. It sorts its remaining lines
+by falling count; child i adds the i-th, may add earlier ones, and must not close over later ones.
+So every span below child i is at most that child's, and its bound is the measure at that size
+with the most favourable earlier lines. Children are visited best bound first.
+
+Equal lines always come together, so the first of them stands for all. The concept with every line
+is weighed apart from the walk, which can then drop each line that only leads there.
 """
 
 from __future__ import annotations
@@ -14,7 +17,19 @@ import math
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, ZERO, Flags, Floats, Words, kernel, popcount, subkernel
+from vrviz_engine.bits import (
+    ONE,
+    SPREAD,
+    ZERO,
+    Flags,
+    Floats,
+    Words,
+    bare_kernel,
+    bare_subkernel,
+    kernel,
+    lowest_bit,
+    popcount,
+)
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.measures import Measure
@@ -25,15 +40,20 @@ TOLERANCE = 1e-9
 #: Entries in the search stack. Only rows of many thousand attributes can fill it.
 _STACK = 1 << 25
 _LOW = (1 << 32) - 1
-#: With more children than this, it pays to find the equal ones all at once.
-_CROWD = 64
-#: What `_gather` says of the attributes that one stands for: their objects within m', how many
-#: they are, how many some object lacks, the least and most support of those, and a floor for any
-#: union with them and m. Then, of each attribute: its uncovered couples, and its next equal or -1.
+#: A node's best children are sought out, this many of them; the others come in their order.
+_CROWD = 32
+#: A span with fewer bits than one in this many words is read through a list of its words.
+_THIN = 4
+#: What `_gather` says of the lines that one stands for: their bits, how many they are, how many
+#: some object lacks, the least and most support of those, and a floor for any union with them
+#: and m. Then, of each line: its uncovered couples, and its next equal or -1.
 _COUNT, _WIDTH, _MEASURED, _LEAST, _MOST, _UNION, _OPEN, _NEXT = range(8)
+#: Of a level: where its free lines end and the excluded do, the children tried, the lines chosen,
+#: bond's denominator, and the least span that can still place.
+_FREE, _END, _TURN, _TAKEN, _BELOW, _NEED = range(6)
 
 
-@kernel
+@bare_kernel
 def value(
     measure: int,
     n: int,
@@ -42,15 +62,14 @@ def value(
     measured: int,
     least: int,
     most: int,
-    inverse: float,
-    rarity: float,
+    weight: float,
     union: int,
     new: int,
 ) -> float:
     """The measure of a concept with `size` objects and `width` attributes.
 
     The rest describes its `measured` attributes, those that some object lacks: the least and
-    most support, the sums of 1 / support and of log(n / support), and the objects with any.
+    most support, the sum of their `weights`, and the objects with any.
     """
     if measure == BOND:
         return size / union
@@ -59,22 +78,28 @@ def value(
     if measure == ANY_CONFIDENCE:
         return size / least
     if measure == CONFIDENCE:
-        return size * inverse / measured
+        return size * weight / measured
     if measure == LIFT:
-        return math.log(size / n) + rarity
+        return math.log(size / n) + weight
     if measure == GAIN:
         return float(size * width - size - width)
     return float(new)
 
 
-@kernel
+def weights(measure: Measure, n: int, supports: Offsets) -> Floats:
+    """What each attribute adds to a sum: log(n / support) for lift, else 1 / support."""
+    held = np.maximum(supports, 1)
+    return np.where(supports < n, np.log(max(n, 1) / held) if measure is Measure.LIFT else 1 / held, 0)
+
+
+@bare_kernel
 def compare(measure: int, first: float, second: float) -> int:
     """1 if the first pertinence is higher, -1 if it is lower, 0 within the tolerance."""
     slack = TOLERANCE if measure == LIFT else TOLERANCE * max(abs(first), abs(second))
     return 0 if abs(first - second) <= slack else 1 if first > second else -1
 
 
-@kernel
+@bare_kernel
 def union_size(table: Table, attributes: Indices, count: int, scratch: Words) -> int:
     """How many objects have any of the first `count` attributes. `scratch` is and stays zero."""
     _, _, column_starts, holders, _, slots, bits, _ = table
@@ -104,150 +129,163 @@ def union_size(table: Table, attributes: Indices, count: int, scratch: Words) ->
     return size
 
 
-@subkernel
-def _localise(
-    table: Table, uncovered: Words, row: Indices, m: int, local: Indices
-) -> tuple[Words, Words]:
-    """The columns of `row` cut down to the objects of `m`: all crosses, and the uncovered.
+@bare_subkernel
+def _ceiling(least: float) -> int:
+    """The least whole number that may reach `least`, given the tolerance."""
+    return int(max(least * (1 - 1e-7) + 1 - 1e-7, 0.0))
 
-    `local` has an entry per attribute; it is and stays -1.
-    """
-    starts, items, column_starts, holders, _, slots, bits, addresses = table
-    own, width = slots[m], bits.shape[1]
-    first, support = column_starts[m], column_starts[m + 1] - column_starts[m]
-    # A frequent m keeps its own words, less the empty ones; a rare one is packed afresh.
-    word_of = np.empty(width if own >= 0 else 0, np.int64)
-    length = 0 if own >= 0 else (support + 63) >> 6
-    for w in range(word_of.size):
-        word_of[w] = length
-        length += bits[own, w] != ZERO
-    crosses = np.zeros((row.size, length), np.uint64)
-    fresh = np.zeros((row.size, length), np.uint64)
-    if own >= 0:
-        for j in range(row.size):
-            slot = slots[row[j]]
-            if slot >= 0:
-                for w in range(width):
-                    if bits[own, w]:
-                        crosses[j, word_of[w]] = bits[own, w] & bits[slot, w]
-                        fresh[j, word_of[w]] = bits[own, w] & uncovered[slot * width + w]
-                continue
-            for place in range(column_starts[row[j]], column_starts[row[j] + 1]):
-                g = holders[place]
-                bit = bits[own, g >> 6] & ONE << np.uint64(g & 63)
-                if bit:
-                    crosses[j, word_of[g >> 6]] |= bit
-                    if uncovered[bits.size + (place >> 6)] >> np.uint64(place & 63) & ONE:
-                        fresh[j, word_of[g >> 6]] |= bit
-        return crosses, fresh
+
+@bare_subkernel
+def _first_need(
+    column_starts: Offsets, row: Indices, n: int, counts: Offsets, full: int, threshold: float
+) -> int:
+    """The objects that a concept needs to match the closure of m in bond or all-confidence."""
+    measured, union = 0, full
     for j in range(row.size):
-        local[row[j]] = j
-    for i in range(support):
-        g = holders[first + i]
-        for p in range(np.uint64(starts[g]), np.uint64(starts[g + 1])):
-            j = local[np.uint32(items[p])]
-            if j >= 0:
-                is_open = uncovered[addresses[p] >> 6] >> np.uint64(addresses[p] & 63) & ONE
-                crosses[j, i >> 6] |= ONE << np.uint64(i & 63)
-                fresh[j, i >> 6] |= is_open << np.uint64(i & 63)
-    for j in range(row.size):
-        local[row[j]] = -1
-    return crosses, fresh
+        if counts[j] == full:
+            support = column_starts[row[j] + 1] - column_starts[row[j]]
+            if support < n:
+                measured, union = measured + 1, union + support - full
+    return _ceiling(full * (full / union if measured > 1 else threshold * measured))
 
 
-@subkernel
-def _mix(code: int, word: np.uint64) -> int:
-    """A 31-bit hash of the words so far."""
-    mixed = (word ^ word >> np.uint64(29) ^ np.uint64(code)) * np.uint64(0x9E3779B97F4A7C15)
-    return int(np.int64(mixed >> np.uint64(33)))
-
-
-@subkernel
+@bare_subkernel
 def _gather(
-    table: Table, row: Indices, own_support: int, crosses: Words, fresh: Words
-) -> tuple[Offsets, Floats]:
-    """The facts of each attribute of `row`, and the sums of 1 / support and log(n / support)."""
-    (k, length), n = crosses.shape, table.starts.size - 1
-    facts, weights = np.zeros((k, 8), np.int64), np.empty((k, 2))
-    firsts = np.zeros(2 * k, np.int64)  # a hash table of positions, plus one
+    lines: Words, counts: Offsets, need: int, firsts: Indices, facts: Offsets, heads: Indices
+) -> int:
+    """Find the equals among the lines with `need` bits: each one's head, else -1.
+
+    `firsts` is an empty hash table. Returns the number of heads.
+    """
+    _, k, length = lines.shape
+    distinct = 0
     for j in range(k):
-        both = code = 0
+        heads[j] = -1
+        if counts[j] < need:
+            continue
+        code, fresh = ZERO, 0
         for w in range(length):
-            both += popcount(crosses[j, w])
-            facts[j, _OPEN] += popcount(fresh[j, w])
-            code = _mix(code, crosses[j, w])
-        place = code * firsts.size >> 31
+            fresh += popcount(lines[1, j, w])
+            code = (lines[0, j, w] ^ lines[0, j, w] >> np.uint64(29) ^ code) * SPREAD
+            code ^= code >> np.uint64(32)
+        place = np.int64(code >> np.uint64(33)) * firsts.size >> 31
         while firsts[place]:
             first, w = firsts[place] - 1, 0
-            while w < length and crosses[first, w] == crosses[j, w]:
+            while w < length and lines[0, first, w] == lines[0, j, w]:
                 w += 1
             if w == length:
-                facts[j, _NEXT], facts[first, _NEXT] = facts[first, _NEXT], j
                 break
             place = place + 1 if place + 1 < firsts.size else 0
         if not firsts[place]:
-            firsts[place], facts[j, _COUNT], facts[j, _LEAST], facts[j, _NEXT] = j + 1, both, n, -1
-            weights[j, 0] = weights[j, 1] = 0.0
-        first = firsts[place] - 1
-        support = table.column_starts[row[j] + 1] - table.column_starts[row[j]]
+            for fact in range(8):
+                facts[j, fact] = 0
+            firsts[place], facts[j, _COUNT], facts[j, _LEAST] = j + 1, counts[j], _LOW
+            facts[j, _NEXT], distinct = -1, distinct + 1
+        first = heads[j] = firsts[place] - 1
+        if first != j:
+            facts[j, _NEXT], facts[first, _NEXT] = facts[first, _NEXT], j
         facts[first, _WIDTH] += 1
+        facts[j, _OPEN] = fresh
+    return distinct
+
+
+@bare_subkernel
+def _describe(
+    column_starts: Offsets,
+    row: Indices,
+    n: int,
+    full: int,
+    heads: Indices,
+    weights: Floats,
+    facts: Offsets,
+    sums: Floats,
+) -> None:
+    """Add what the whole table says of the attributes to their heads' facts and sums of weights."""
+    for j in range(row.size):
+        first = heads[j]
+        if first < 0:
+            continue
+        support = column_starts[row[j] + 1] - column_starts[row[j]]
         if support < n:
-            union = support + (own_support - both if own_support < n else 0)
+            union = support + (full - facts[first, _COUNT] if full < n else 0)
             facts[first, _MEASURED] += 1
             facts[first, _LEAST] = min(facts[first, _LEAST], support)
             facts[first, _MOST] = max(facts[first, _MOST], support)
             facts[first, _UNION] = max(facts[first, _UNION], union)
-            weights[first, 0] += 1 / support
-            weights[first, 1] += math.log(n / support)
-    return facts, weights
+            sums[first] += weights[row[j]]
 
 
-@subkernel
+@bare_subkernel
+def _shared(
+    lines: Words, side: int, j: int, spans: Words, level: int, words: Words, listed: int
+) -> int:
+    """A span's bits in a line. If `listed`, it lies within the first so many of `words`."""
+    count, plane, line, at = 0, np.uint64(side), np.uint64(j), np.uint64(level)
+    if spans.shape[1] == 1:
+        return popcount(spans[at, 0] & lines[plane, line, 0])
+    if listed:
+        for i in range(listed):
+            count += popcount(spans[at, words[i]] & lines[plane, line, words[i]])
+    else:
+        for w in range(spans.shape[1]):
+            count += popcount(spans[at, w] & lines[plane, line, w])
+    return count
+
+
+@bare_subkernel
 def _new_couples(
-    facts: Offsets, fresh: Words, j: int, extents: Words, level: int
+    lines: Words, facts: Offsets, j: int, spans: Words, level: int, words: Words, listed: int
 ) -> tuple[int, int]:
-    """An extent's uncovered couples with the attributes that `j` stands for, and their columns."""
-    new = columns = 0
+    """A span's uncovered couples in the lines that `j` stands for, and how many lines have any."""
+    new = holding = 0
     while j >= 0:
         if facts[j, _OPEN]:
-            count = 0
-            for w in range(fresh.shape[1]):
-                count += popcount(extents[level, w] & fresh[j, w])
-            new, columns = new + count, columns + (count > 0)
+            count = _shared(lines, 1, j, spans, level, words, listed)
+            new, holding = new + count, holding + (count > 0)
         j = facts[j, _NEXT]
-    return new, columns
+    return new, holding
 
 
-@subkernel
-def _spell(facts: Offsets, chosen: Indices, count: int, intents: Flags, place: int) -> int:
-    """Flag the attributes that the first `count` of `chosen` stand for, and return the last."""
+@bare_subkernel
+def _span_weight(lines: Words, j: int, spans: Words, level: int, weights: Floats) -> float:
+    """The sum of the `weights` of a span's bits in a line."""
+    total = 0.0
+    for w in range(spans.shape[1]):
+        word = spans[level, w] & lines[0, j, w]
+        while word:
+            total += weights[np.uint64(w * 64 + lowest_bit(word))]
+            word &= word - ONE
+    return total
+
+
+@bare_subkernel
+def _spell(facts: Offsets, j: int, below: int, intents: Words, place: int) -> int:
+    """Add the attributes before `below` that `j` stands for to an intent. Returns their last."""
     last = 0
-    for j in range(intents.shape[1]):
-        intents[place, j] = 0
-    for i in range(count):
-        j = chosen[i]
-        while j >= 0:
-            intents[place, j], last = 1, max(last, j)
-            j = facts[j, _NEXT]
+    while j >= 0:
+        intents[place, j >> 6] |= np.uint64(j < below) << np.uint64(j & 63)
+        last, j = max(last, j), facts[j, _NEXT]
     return last
 
 
-@subkernel
-def _precedes(intents: Flags, first: int, second: int) -> bool:
-    """Whether one row of flags, read as a sorted tuple of positions, is before another."""
-    for j in range(intents.shape[1]):
-        if intents[first, j] != intents[second, j]:
-            # The row without j is the smaller only if it ends here, as a prefix.
-            without = second if intents[first, j] else first
-            goes_on = False
-            for later in range(j + 1, intents.shape[1]):
-                goes_on |= intents[without, later] != 0
-            return goes_on == (without == second)
+@bare_subkernel
+def _precedes(intents: Words, first: int, second: int) -> bool:
+    """Whether one intent, read as a sorted tuple of positions, is before another."""
+    for w in range(intents.shape[1]):
+        differing = intents[first, w] ^ intents[second, w]
+        if differing:
+            # The intent without this attribute is the smaller only if it ends here, as a prefix.
+            at = np.uint64(lowest_bit(differing))
+            without = second if intents[first, w] >> at & ONE else first
+            rest = intents[without, w] >> at
+            for later in range(w + 1, intents.shape[1]):
+                rest |= intents[without, later]
+            return (rest != ZERO) == (without == second)
     return False
 
 
-@subkernel
-def _keep(measure: int, intents: Flags, figures: Floats, found: int) -> None:
+@bare_subkernel
+def _keep(measure: int, intents: Words, figures: Floats, found: int) -> None:
     """Move row `found` up to its rank: by pertinence, then new couples, then intent."""
     for i in range(found, 0, -1):
         order = compare(measure, figures[i, 0], figures[i - 1, 0])
@@ -261,232 +299,314 @@ def _keep(measure: int, intents: Flags, figures: Floats, found: int) -> None:
             figures[i, j], figures[i - 1, j] = figures[i - 1, j], figures[i, j]
 
 
-@subkernel
-def _sort(keys: Offsets, level: int, low: int, high: int) -> None:
-    """Shell sort of part of a row, which is short and nearly sorted as a rule."""
+@bare_subkernel
+def _sort(keys: Offsets, level: int, count: int) -> None:
+    """Shell sort, falling, of the start of a row, which is short and nearly sorted as a rule."""
     gap = 1
-    while gap * 64 < high - low:
+    while gap * 64 < count:
         gap = gap * 3 + 1
     while gap:
-        for i in range(low + gap, high):
+        for i in range(gap, count):
             key, j = keys[level, i], i
-            while j - gap >= low and keys[level, j - gap] > key:
+            while j >= gap and keys[level, j - gap] < key:
                 keys[level, j] = keys[level, j - gap]
                 j -= gap
             keys[level, j] = key
         gap //= 3
 
 
-@subkernel
-def _drop_twins(
-    crosses: Words, extents: Words, keys: Offsets, bounds: Floats, level: int, low: int, high: int
-) -> None:
-    """Bar most children whose extent an earlier one has; each would be found to repeat."""
-    length, latest = crosses.shape[1], np.zeros(4 * high, np.int64)
-    for i in range(high):
-        j, code = keys[level, i] & _LOW, 0
-        for w in range(length):
-            code = _mix(code, extents[level, w] & crosses[j, w])
-        place = code * latest.size >> 31
-        other, w = keys[level, latest[place]] & _LOW, 0
-        while w < length and extents[level, w] & (crosses[j, w] ^ crosses[other, w]) == ZERO:
-            w += 1
-        if w == length and i > latest[place] and i >= low:
-            bounds[level, i] = -np.inf
-        latest[place] = i
+@bare_subkernel
+def _rekey(keys: Offsets, level: int, count: int, facts: Offsets, fact: int) -> None:
+    for i in range(count):
+        j = keys[level, i] & _LOW
+        keys[level, i] = facts[j, fact] << 32 | j
 
 
 @kernel
 def search(
     table: Table,
-    uncovered: Words,
     row: Indices,
-    m: int,
+    lines: Words,
+    flipped: bool,
     measure: int,
     threshold: float,
+    weights: Floats,
     min_objects: int,
     min_attributes: int,
     wanted: int,
     budget: tuple[int, int],
-    local: Indices,
     scratch: Words,
     stop: Flags,
-) -> tuple[Flags, Floats, int, bool]:
-    """The `wanted` best concepts whose intent holds `m` and lies in `row`, best first.
+) -> tuple[Words, Floats, int, bool]:
+    """The `wanted` best concepts of a pseudo-concept, best first; `row` is its attributes.
 
-    Returns their intents as flags over `row`; for each its pertinence, new couples, objects and
+    Returns their intents as bits over `row`; for each its pertinence, new couples, objects and
     measured attributes; how many rows of those are filled; and whether the search ended within
     `budget`: the concepts that it may visit once it has `wanted` of them, and while it has fewer.
-    The walk's order does not depend on `wanted`.
+
+    Only gain and coverage can be `flipped`, and lift if some object lacks m.
     """
-    column_starts, n, k = table.column_starts, table.starts.size - 1, row.size
-    crosses, fresh = _localise(table, uncovered, row, m, local)
-    length = crosses.shape[1]
-    own_support = column_starts[m + 1] - column_starts[m]
-    facts, weights = _gather(table, row, own_support, crosses, fresh)
-    distinct = 0
-    for j in range(k):
-        distinct += facts[j, _WIDTH] > 0
-    levels = min(distinct, own_support, _STACK // distinct + 2) + 1
-    extents = np.empty((levels, length), np.uint64)
-    # Per level: its attributes as count << 32 | position, the excluded first, and their bounds.
-    keys, bounds = np.empty((levels, distinct), np.int64), np.empty((levels, distinct))
-    # Per level: where the free keys begin and end, how many are chosen, and bond's denominator.
-    marks = np.zeros((levels, 4), np.int64)
-    chosen, measured_set = np.empty(k, np.int32), np.empty(k, np.int32)
-    intents, figures = np.empty((wanted + 1, k), np.uint8), np.empty((wanted + 1, 4))
-
-    # Level 0 is a stand-in parent whose only child is the closure of m.
-    place = 1
-    for j in range(k):
-        if facts[j, _COUNT] == own_support:
-            keys[0, 0], bounds[0, 0] = own_support << 32 | j, 0.0
-        elif facts[j, _WIDTH]:
-            keys[0, place], bounds[0, place] = facts[j, _COUNT] << 32 | j, -np.inf
-            place += 1
+    column_starts, n, (_, k, length) = table.column_starts, table.starts.size - 1, lines.shape
+    need, min_width = (min_attributes, min_objects) if flipped else (min_objects, min_attributes)
+    counts, words = np.empty(k, np.int64), np.empty(length, np.uint64)
+    ends = np.empty((2, length), np.uint64)
+    full = root = last = 0
     for w in range(length):
-        extents[0, w] = ~ZERO
-    marks[0, 1] = distinct
+        ends[0, w] = ends[1, w] = ~ZERO
+    for j in range(k):
+        count = 0
+        for w in range(length):
+            count += popcount(lines[0, j, w])
+            ends[1, w] &= lines[0, j, w]
+        counts[j] = count
+        if count > full:
+            full, root = count, j
+    common = _shared(lines, 0, root, ends, 1, words, 0)
+    if wanted == 1 and min_attributes == 1 and measure <= ALL_CONFIDENCE:
+        need = max(need, _first_need(column_starts, row, n, counts, full, min(threshold, 1.0)))
+    facts, heads = np.empty((k, 8), np.int64), np.empty(k, np.int32)
+    distinct = _gather(lines, counts, need, np.zeros(2 * k, np.int32), facts, heads)
+    sums, universal, heaviest = np.zeros(row.size), 0, 0.0
+    if flipped:
+        for j in range(row.size):
+            sums[j] = weights[row[j]]
+            universal, heaviest = universal + (sums[j] == 0), max(heaviest, sums[j])
+            last = j if ends[1, j >> 6] >> np.uint64(j & 63) & ONE else last
+    elif measure <= LIFT:
+        _describe(column_starts, row, n, full, heads, weights, facts, sums)
+    # These two hang on the rarest attribute, so that one comes last and makes the child.
+    by_rarity = ANY_CONFIDENCE <= measure <= CONFIDENCE
 
-    level = found = visited = 0
-    proved = True
-    while level >= 0:
-        pick, bound, end = -1, -np.inf, marks[level, 1]
-        for i in range(marks[level, 0], end):
-            if bounds[level, i] > bound:
-                pick, bound = i, bounds[level, i]
-        standing = 1 if found < wanted else compare(measure, bound, figures[wanted - 1, 0])
-        if pick < 0 or standing < 0:
-            level -= 1
+    levels = min(distinct, full, _STACK // distinct + 2) + 1
+    spans = np.empty((levels, length), np.uint64)
+    # Per level: its lines as count << 32 | position, the free before the excluded; their bounds.
+    keys, bounds = np.empty((levels, distinct), np.int64), np.empty((levels, distinct))
+    marks = np.zeros((levels, 6), np.int64)
+    chosen, measured_set = np.empty(k, np.int32), np.empty(k, np.int32)
+    intents = np.empty((wanted + 1, (row.size + 63) >> 6), np.uint64)
+    figures = np.empty((wanted + 1, 4))
+    # Level 0 is a stand-in parent of two: the closure of `root`, and the concept with every line.
+    place = 0
+    for j in range(k):
+        if heads[j] == j and j != root:
+            keys[0, place], bounds[0, place] = counts[j] << 32 | j, -np.inf
+            place += 1
+    marks[0, _FREE] = marks[0, _END] = distinct
+
+    level, floor, proved = -1, -np.inf, True
+    found = visited = begun = 0
+    while level >= 0 or begun < 2:
+        if level < 0:
+            # Where the concept with every line may well be the best, it comes first.
+            apart, begun = begun == (measure <= ANY_CONFIDENCE), begun + 1
+            if apart and not need <= common < full:
+                continue
+            for w in range(length):
+                spans[0, w] = ends[int(apart), w]
+            keys[0, place], bounds[0, place] = (common if apart else full) << 32 | root, np.inf
+            marks[0, _TURN], marks[0, _NEED], level = 0, max(need, common + 1), 0
+        turn, end = marks[level, _TURN], marks[level, _END]
+        marks[level, _TURN] = turn + 1
+        pick, bound = turn - _CROWD, -np.inf
+        if pick < 0:
+            for i in range(marks[level, _FREE]):
+                if bounds[level, i] > bound:
+                    pick, bound = i, bounds[level, i]
+        elif pick < marks[level, _FREE]:
+            bound = bounds[level, pick]
+        standing = -1 if bound == -np.inf else 1
+        if found == wanted and -np.inf < bound < np.inf:
+            standing = compare(measure, bound, floor)
+        if standing < 0:
+            level -= turn < _CROWD or pick >= marks[level, _FREE]
             continue
         bounds[level, pick] = -np.inf
-        size, added, taken = keys[level, pick] >> 32, keys[level, pick] & _LOW, marks[level, 2]
+        size, added, taken = keys[level, pick] >> 32, keys[level, pick] & _LOW, marks[level, _TAKEN]
         chosen[taken] = added
         taken += 1
+        child = level + 1
         if standing == 0 and measure == COVERAGE:
-            # Late in a cover millions of concepts tie. The first intent below here takes
-            # every free attribute short of its last; go on only if that one would place.
-            last = _spell(facts, chosen, taken, intents, wanted)
-            for i in range(pick + 1, end):
-                j = keys[level, i] & _LOW
-                while j >= 0:
-                    intents[wanted, j], j = j < last, facts[j, _NEXT]
+            # Late in a cover millions of concepts tie. The first intent below here takes every
+            # attribute that it can short of the last that it must; go on only if that would place.
+            for w in range(intents.shape[1]):
+                intents[wanted, w] = ZERO
+                if flipped and w <= last >> 6:
+                    cut = np.uint64(63 - (last & 63) if w == last >> 6 else 0)
+                    intents[wanted, w] = spans[level, w] & lines[0, added, w] & ~ZERO >> cut
+            if not flipped:
+                last = 0
+                for i in range(taken):
+                    last = max(last, _spell(facts, np.int64(chosen[i]), k, intents, wanted))
+                for i in range(pick):
+                    _spell(facts, keys[level, i] & _LOW, last, intents, wanted)
             if not _precedes(intents, wanted, wanted - 1):
                 continue
         if visited >= (budget[0] if found == wanted else budget[1]) or stop[0]:
             return intents, figures, found, False
-        # A visit takes time in proportion to its attributes: where those are many it counts more.
+        # A visit takes time in proportion to its lines: where those are many it counts more.
         visited += 1 + (end >> 7)
 
-        child = level + 1
+        listed = 0
         for w in range(length):
-            extents[child, w] = extents[level, w] & crosses[added, w]
+            spans[child, w] = spans[level, w] & lines[0, added, w]
+        if size * _THIN < length:
+            for w in range(length):
+                words[listed] = w
+                listed += spans[child, w] != ZERO
         repeated = False
-        for i in range(pick):
-            keys[child, i] = keys[level, i]
+        for i in range(pick + 1, end):
             if keys[level, i] >> 32 >= size:
-                j, w = keys[level, i] & _LOW, 0
-                while w < length and extents[child, w] & ~crosses[j, w] == ZERO:
-                    w += 1
-                if w == length:
+                j, at, stretch = keys[level, i] & _LOW, 0, listed or length
+                while at < stretch:
+                    word = words[at] if listed else np.uint64(at)
+                    if spans[child, word] & ~lines[0, j, word]:
+                        break
+                    at += 1
+                if at == stretch:
                     repeated = True
                     break
         if repeated:
             continue
-        free = pick
-        for i in range(pick + 1, end):
-            j, count = keys[level, i] & _LOW, 0
-            for w in range(length):
-                count += popcount(extents[child, w] & crosses[j, w])
+        free, enough = 0, marks[level, _NEED]
+        for i in range(pick):
+            j = keys[level, i] & _LOW
+            count = _shared(lines, 0, j, spans, child, words, listed)
+            keys[child, free] = count << 32 | j
+            free += enough <= count < size
             if count == size:
                 chosen[taken] = j
                 taken += 1
-            elif count >= min_objects:
-                keys[child, free] = count << 32 | j
-                free += 1
 
         width = measured = most = 0
-        least, inverse, rarity, union = n, 0.0, 0.0, marks[level, 3]
+        least, weight, union = n, 0.0, marks[level, _BELOW]
         for i in range(taken):
             j = chosen[i]
-            width, measured = width + facts[j, _WIDTH], measured + facts[j, _MEASURED]
-            least, most = min(least, facts[j, _LEAST]), max(most, facts[j, _MOST])
-            inverse, rarity = inverse + weights[j, 0], rarity + weights[j, 1]
-            union = max(union, facts[j, _UNION])
-        floor = figures[wanted - 1, 0] if found == wanted else -np.inf
+            width += facts[j, _WIDTH]
+            if measure <= LIFT and not flipped:
+                measured, weight = measured + facts[j, _MEASURED], weight + sums[j]
+                least, most = min(least, facts[j, _LEAST]), max(most, facts[j, _MOST])
+                union = max(union, facts[j, _UNION])
+        if flipped and measure == LIFT:
+            measured, weight = size - universal, _span_weight(lines, added, spans, child, sums)
+        objects = width if flipped else size
         if measure == BOND and measured > 1:
             if found == wanted and compare(measure, size / union, floor) < 0:
                 continue  # bond only falls as the intent grows
-            place = 0
+            count = 0
             for i in range(taken):
                 j = chosen[i]
                 while j >= 0:
-                    measured_set[place] = row[j]
-                    place += column_starts[row[j] + 1] - column_starts[row[j]] < n
+                    measured_set[count] = row[j]
+                    count += column_starts[row[j] + 1] - column_starts[row[j]] < n
                     j = facts[j, _NEXT]
             union = union_size(table, measured_set, measured, scratch)
         pertinence = threshold
         if measured > 1 or measure > LIFT:
+            breadth = size if flipped else width
             pertinence = value(
-                measure, n, size, width, measured, least, most, inverse, rarity, union, 0
+                measure, n, objects, breadth, measured, least, most, weight, union, 0
             )
         places = found < wanted or measure == COVERAGE or compare(measure, pertinence, floor) >= 0
-        new = open_columns = 0
+        new = holding = 0
         if places:
             for i in range(taken):
-                count, columns = _new_couples(facts, fresh, chosen[i], extents, child)
-                new, open_columns = new + count, open_columns + columns
+                count, some = _new_couples(
+                    lines, facts, np.int64(chosen[i]), spans, child, words, listed
+                )
+                new, holding = new + count, holding + some
         if measure == COVERAGE:
             pertinence = float(new)
             places = pertinence >= floor
-        if places and width >= min_attributes:
-            _spell(facts, chosen, taken, intents, found)
+        if places and width >= min_width:
+            for w in range(intents.shape[1]):
+                intents[found, w] = spans[child, w] if flipped else ZERO
+            for i in range(0 if flipped else taken):
+                _spell(facts, np.int64(chosen[i]), k, intents, found)
             figures[found, 0], figures[found, 1] = pertinence, new
-            figures[found, 2], figures[found, 3] = size, measured
+            figures[found, 2], figures[found, 3] = objects, measured
             _keep(measure, intents, figures, found)
             found = min(found + 1, wanted)
-        if free == pick:
+            floor = figures[wanted - 1, 0] if found == wanted else floor
+
+        # Drop the lines that are too short to place even with all the others; then there are
+        # fewer others.
+        widest = width
+        for i in range(free):
+            widest += facts[keys[child, i] & _LOW, _WIDTH]
+        while free and found == wanted:
+            least_span = 0.0
+            if measure <= ALL_CONFIDENCE:
+                least_span = floor * (union if measure == BOND else most)
+            elif by_rarity:
+                least_span = floor * least * (level > 0)
+            elif measure > LIFT:
+                least_span = (floor + 1) / (widest - 1) + 1 if measure == GAIN else floor / widest
+            elif flipped:
+                least_span = (floor - 1e-7 - math.log(widest / n)) / heaviest
+            if _ceiling(min(least_span, _LOW)) <= enough:
+                break
+            enough, count = _ceiling(min(least_span, _LOW)), 0
+            for i in range(free):
+                key = keys[child, count] = keys[child, i]
+                count += key >> 32 >= enough
+                widest -= facts[key & _LOW, _WIDTH] * (key >> 32 < enough)
+            free = count
+        if not free:
+            continue
+
+        # Bound each child, gathering what the earlier lines offer.
+        if by_rarity and level == 0:
+            _rekey(keys, child, free, facts, _LEAST)
+            _sort(keys, child, free)
+            _rekey(keys, child, free, facts, _COUNT)
+        elif not by_rarity:
+            _sort(keys, child, free)
+        mean, best = weight / max(measured, 1), -np.inf
+        rarest, widest, excess, other_new, other_holding = n, width, 0.0, 0, 0
+        for i in range(free):
+            j, count = keys[child, i] & _LOW, keys[child, i] >> 32
+            widest += facts[j, _WIDTH]
+            if measure == COVERAGE:
+                gained, some = _new_couples(lines, facts, j, spans, child, words, listed)
+                other_new, other_holding = other_new + gained, other_holding + some
+                bound = min(new, count * holding) + min(other_new, count * other_holding)
+            elif measure == GAIN:
+                bound = count * widest - count - widest
+            elif flipped:
+                bound = math.log(widest / n) + _span_weight(lines, j, spans, child, sums)
+            elif measured == 0:
+                bound = 1e300  # a child may have one attribute, and so the threshold
+            else:
+                rarest = min(rarest, facts[j, _LEAST])
+                if measure == CONFIDENCE:
+                    # The mean moves most when a gain is spread over few lines, a loss over many.
+                    own = sums[j] - mean * facts[j, _WIDTH]
+                    spread = measured + (facts[j, _WIDTH] if own + excess > 0 else widest - width)
+                    weight = min(mean + (own + excess) / spread, max(mean, 1 / rarest))
+                    excess += max(own, 0.0)
+                else:
+                    weight += sums[j]
+                low, high = min(least, rarest), max(most, facts[j, _MOST])
+                bound = value(
+                    measure, n, count, widest, 1, low, high, weight, max(union, facts[j, _UNION]), 0
+                )
+            bounds[child, i] = bound if widest >= min_width else -np.inf
+            best = max(best, bounds[child, i])
+        if best == -np.inf or (found == wanted and compare(measure, best, floor) < 0):
             continue
         if child + 1 == levels:
             proved = False
             continue
-
-        # Bound each child, from the last to the first, gathering what later attributes offer.
-        _sort(keys, child, pick, free)
-        mean = inverse / max(measured, 1)
-        rarest, widest, excess, later_new, later_columns = n, width, 0.0, 0, 0
-        for i in range(free - 1, pick - 1, -1):
-            j, count = keys[child, i] & _LOW, keys[child, i] >> 32
-            widest += facts[j, _WIDTH]
-            rarest, rarity = min(rarest, facts[j, _LEAST]), rarity + weights[j, 1]
-            # The mean moves most when a gain is spread over few attributes, a loss over many.
-            own = weights[j, 0] - mean * facts[j, _WIDTH]
-            spread = measured + (facts[j, _WIDTH] if own + excess > 0 else widest - width)
-            best_mean = min(mean + (own + excess) / spread, max(mean, 1 / rarest))
-            excess += max(own, 0.0)
-            if measure == COVERAGE:
-                gained, columns = _new_couples(facts, fresh, j, extents, child)
-                later_new, later_columns = later_new + gained, later_columns + columns
-            if widest < min_attributes:
-                bounds[child, i] = -np.inf
-            elif measured == 0 and measure <= LIFT:
-                bounds[child, i] = 1e300  # a child may have one attribute, and so the threshold
-            else:
-                bounds[child, i] = value(
-                    measure,
-                    n,
-                    count,
-                    widest,
-                    1,
-                    min(least, rarest),
-                    max(most, facts[j, _MOST]),
-                    best_mean,
-                    rarity,
-                    max(union, facts[j, _UNION]),
-                    min(new, count * open_columns) + min(later_new, count * later_columns),
-                )
-        if free - pick > _CROWD:
-            _drop_twins(crosses, extents, keys, bounds, child, pick, free)
-        marks[child, 0], marks[child, 1], marks[child, 2] = pick, free, taken
-        marks[child, 3], level = union, child
+        # A long list of excluded lines is worth counting again, for most of it then goes.
+        kept = free
+        for i in range(pick + 1, end):
+            key = keys[level, i]
+            if end - pick > _CROWD and key >> 32 >= enough:
+                j = key & _LOW
+                key = _shared(lines, 0, j, spans, child, words, listed) << 32 | j
+            keys[child, kept] = key
+            kept += key >> 32 >= enough
+        marks[child, _FREE], marks[child, _END], marks[child, _TURN] = free, kept, 0
+        marks[child, _TAKEN], marks[child, _BELOW], marks[child, _NEED] = taken, union, enough
+        level = child
     return intents, figures, found, proved

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, Flags, Floats, kernel, popcount, subkernel
+from vrviz_engine.bits import ONE, Flags, Floats, Words, bare_subkernel, kernel, popcount
 from vrviz_engine.concepts.table import Table
-from vrviz_engine.context import Indices
+from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.measures import Measure
 from vrviz_engine.progress import Progress
 
 HIGHEST_AUTO_THRESHOLD = 0.5
 _RADIX = 11
+#: Words of bits that are compared in the time that one entry of a row is counted.
+_LANES = 8
 _WORTH_THREADS = 300_000
 
 
@@ -41,7 +44,11 @@ def survey(table: Table, progress: Progress) -> Survey:
         flipped = np.empty_like(sizes)
         _share_out(table.transposed(), flipped, best[:0], progress.flag)
         sizes[table.couples] = flipped
-        _share_out(table, sizes[:0], best, progress.flag)
+        words = table.bits.shape[1]
+        if supports.size**2 * words < _LANES * (lengths @ lengths):
+            _pair_all(table, best, progress.flag)
+        else:
+            _share_out(table, sizes[:0], best, progress.flag)
     progress.check()
     # Attributes that every object has are left out of measuring, so out of the median too.
     weights = np.where(supports < table.starts.size - 1, supports, 0)
@@ -53,14 +60,30 @@ def survey(table: Table, progress: Progress) -> Survey:
 
 
 def _share_out(table: Table, sizes: Indices, best: Floats, stop: Flags) -> None:
+    _on_every_core(table, partial(_survey_columns, table, sizes, best, stop))
+
+
+def _pair_all(table: Table, best: Floats, stop: Flags) -> None:
+    """Fill `best` by comparing all columns as bits, which suits a great many short ones."""
+    supports = table.supports
+    order = supports.argsort()
+    places = order.argsort()[table.items]
+    objects = np.arange(table.starts.size - 1).repeat(np.diff(table.starts))
+    bits = np.zeros((table.bits.shape[1], order.size), np.uint64)
+    np.bitwise_or.at(bits, (objects >> 6, places), ONE << (objects & 63).astype(np.uint64))
+    runs = np.append(np.unique(supports[order], return_index=True)[1], order.size)
+    n = table.starts.size - 1
+    _on_every_core(table, partial(_pair_columns, bits, order, supports[order], runs, n, best, stop))
+
+
+def _on_every_core(table: Table, part: Callable[[int, int], None]) -> None:
     """Each column writes only its own results, so every core can take some."""
     cores = (os.cpu_count() or 1) if table.items.size > _WORTH_THREADS else 1
-    part = partial(_survey_columns, table, sizes, best, stop, cores)
     if cores == 1:
-        part(0)
+        part(1, 0)
     else:
         with ThreadPoolExecutor(cores) as pool:
-            list(pool.map(part, range(cores)))
+            list(pool.map(partial(part, cores), range(cores)))
 
 
 def _weighted_median(values: Floats, weights: np.ndarray) -> float:
@@ -72,7 +95,7 @@ def _weighted_median(values: Floats, weights: np.ndarray) -> float:
     return float(values[order[middle]].mean())
 
 
-@subkernel
+@bare_subkernel
 def _shared_objects(table: Table, m: int, counts: Indices, met: Indices) -> int:
     """Add to `counts[a]` the objects with both `m` and `a`; list in `met` each such `a`.
 
@@ -133,23 +156,57 @@ def _survey_columns(
                 total += counts[np.uint32(items[p])]
             sizes[couples[place]] = total
         own = column_starts[m + 1] - column_starts[m]
-        bond = every = some = mean = 0.0
         # Of the partners that share equally many objects, the rarest is best by every measure.
         for both in range(own + 1):
-            rarest[both] = n
+            rarest[both] = n if best.size else 0
         for i in range(partners):
             a = met[i]
-            both, other = counts[a], column_starts[a + 1] - column_starts[a]
+            both, other = np.int64(counts[a]), column_starts[a + 1] - column_starts[a]
             counts[a] = 0
             if other < rarest[both] and a != m:
                 rarest[both] = other
-                forward, backward = both / own, both / other
-                bond = max(bond, both / (own + other - both))
-                every = max(every, min(forward, backward))
-                some = max(some, forward, backward)
-                mean = max(mean, (forward + backward) / 2)
-        if best.size:
-            best[m, 0], best[m, 1], best[m, 2], best[m, 3] = bond, every, some, mean
+                _raise(best, m, own, other, both)
+
+
+@bare_subkernel
+def _raise(best: Floats, m: int, own: int, other: int, both: int) -> None:
+    """Raise the best values of `m` to those of a pair with these supports."""
+    forward, backward = both / own, both / other
+    best[m, 0] = max(best[m, 0], both / (own + other - both))
+    best[m, 1] = max(best[m, 1], min(forward, backward))
+    best[m, 2] = max(best[m, 2], max(forward, backward))
+    best[m, 3] = max(best[m, 3], (forward + backward) / 2)
+
+
+@kernel
+def _pair_columns(
+    bits: Words,
+    names: Offsets,
+    supports: Offsets,
+    runs: Offsets,
+    n: int,
+    best: Floats,
+    stop: Flags,
+    step: int,
+    first: int,
+) -> None:
+    """`bits` has a row for each word of the columns, which stand in `runs` of equal support."""
+    counts = np.zeros(names.size, np.int32)
+    for i in range(first, names.size, step):
+        if stop[0]:
+            return
+        for w in range(bits.shape[0]):
+            own = bits[w, i]
+            for a in range(names.size if own else 0):
+                counts[a] += popcount(own & bits[w, a])
+        counts[i] = 0
+        for run in range(runs.size - 1):
+            both = np.int32(0)
+            for a in range(np.uint64(runs[run]), np.uint64(runs[run + 1])):
+                both = max(both, counts[a])
+                counts[a] = 0
+            if both and supports[runs[run]] < n:
+                _raise(best, names[i], supports[i], supports[runs[run]], np.int64(both))
 
 
 @kernel
