@@ -17,6 +17,8 @@ Floats = NDArray[np.float64]
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)
+#: Masks the second of two numbers that are packed into one key as first << 32 | second.
+LOW = (1 << 32) - 1
 #: An odd constant whose multiples spread small numbers over a word's high bits.
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -46,6 +48,11 @@ def bare_kernel(function: F) -> F:
 
 def bare_subkernel(function: F) -> F:
     return subkernel(function, _nrt=False)
+
+
+def inlined(function: F) -> F:
+    """A bare subkernel that takes less time than handing its arrays over would."""
+    return subkernel(function, _nrt=False, forceinline=True)
 
 
 def _compiled(function: F, **options: bool) -> F:
@@ -86,6 +93,22 @@ def _lowest_bit(_context: Any, _word: Any) -> Any:
 
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
+
+
+@inlined
+def sort_falling(keys: NDArray[np.int64], level: int, count: int) -> None:
+    """In a kernel, Shell sort the start of a row, which is short and nearly sorted as a rule."""
+    gap = 1
+    while gap * 64 < count:
+        gap = gap * 3 + 1
+    while gap:
+        for i in range(gap, count):
+            key, j = keys[level, i], i
+            while j >= gap and keys[level, j - gap] < key:
+                keys[level, j] = keys[level, j - gap]
+                j -= gap
+            keys[level, j] = key
+        gap //= 3
 
 
 @subkernel

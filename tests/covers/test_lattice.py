@@ -8,6 +8,7 @@ from covers.driving import begin, context_of, cover_of, load, name, truth_of
 from covers.oracle import EDGES, Truth, dense_table, random_table
 
 from vrviz.examples import resolve
+from vrviz_engine.concepts import lattice
 from vrviz_engine.concepts.compare import compare, covers
 from vrviz_engine.concepts.lattice import count_concepts, list_concepts
 from vrviz_engine.errors import CancelledError, InputError
@@ -33,11 +34,11 @@ def tangled_table(seed):
 
 def check(truth, least):
     context, expected = context_of(truth), truth.allowed(min_objects=least)
-    lattice = list_concepts(context, least)
-    assert sorted(map(name, lattice)) == expected
-    assert count_concepts(context, least) == len(lattice)
-    assert all(concept.volume == len(truth.concepts[name(concept)]) for concept in lattice)
-    assert all(a.sizes[0] >= b.sizes[0] for a, b in pairwise(lattice[:]))
+    found = list_concepts(context, least)
+    assert sorted(map(name, found)) == expected
+    assert count_concepts(context, least) == len(found)
+    assert all(concept.volume == len(truth.concepts[name(concept)]) for concept in found)
+    assert all(a.sizes[0] >= b.sizes[0] for a, b in pairwise(found[:]))
 
 
 def test_concepts_match_brute_force():
@@ -46,6 +47,31 @@ def test_concepts_match_brute_force():
     for truth in [*tables, skewed_table(0), skewed_table(1), tangled_table(0)]:
         for least in 1, 2, 5:
             check(truth, least)
+
+
+def long_rowed_table(seed):
+    """A few rows hold most attributes, so that small extents have crowds of equal columns."""
+    rng = random.Random(seed)
+    chances = [0.9, 0.6, 0.5, 0.4, 0.3, 0.3, 0.2] + [0.006] * 330
+    return Truth([[m for m in range(300) if rng.random() < chance] for chance in chances], 300)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_wide_long_rowed_and_repetitive_tables(seed):
+    rng, kinds = random.Random(seed), dense_table(seed, 12, 14, 0.5).rows
+    wide = dense_table(seed, 9, 400, 0.4)
+    repetitive = Truth(rng.choices(kinds, range(1, 13), k=70), 14)
+    for truth in Truth(wide.rows + wide.rows[:2], 400), long_rowed_table(seed), repetitive:
+        for least in 1, 2, 3, 4, 7:
+            check(truth, least)
+
+
+@pytest.mark.parametrize(("effort", "most"), [(0, 10**6), (3000, 10**6), (10**9, 50)])
+def test_threads_take_over_wherever_the_first_pass_ends(monkeypatch, effort, most):
+    monkeypatch.setattr(lattice, "_ALONE", effort)
+    monkeypatch.setattr(lattice, "_MOST_ALONE", most)
+    for truth in dense_table(0, 40, 13, 0.7), skewed_table(2):
+        check(truth, 2)
 
 
 def test_known_counts(public_data):
@@ -60,10 +86,10 @@ def test_known_counts(public_data):
 )
 def test_frequent_concepts_of_real_tables(public_data, file, least, count):
     context = load(public_data / "baskets" / file)
-    lattice, truth = list_concepts(context, least), truth_of(context)
-    assert len(lattice) == count
-    assert lattice[-1].sizes[0] == least
-    assert all(truth.is_concept(c.extent.tolist(), name(c)) for c in lattice[:: count // 40])
+    found, truth = list_concepts(context, least), truth_of(context)
+    assert len(found) == count
+    assert found[-1].sizes[0] == least
+    assert all(truth.is_concept(c.extent.tolist(), name(c)) for c in found[:: count // 40])
 
 
 @pytest.fixture(scope="module")

@@ -70,7 +70,7 @@ def list_all(
 
 
 def count_all(results: Results, least: int, progress: Progress) -> int:
-    count = lattice.count_concepts(results.ground.table, least, lattice.COUNT_LIMIT, progress)
+    count = lattice.count_concepts(results.context, least, lattice.COUNT_LIMIT, progress)
     if count is None:
         raise _too_many(lattice.COUNT_LIMIT)
     return count
@@ -111,8 +111,7 @@ def concepts(
     """
     results = _table(source, plane)
     least = least_objects(len(results.context.objects), min_support, min_objects)
-    with stoppable() as progress:
-        return list_all(results, least, progress)
+    return list_all(results, least, Progress())
 
 
 def count_concepts(
@@ -121,8 +120,8 @@ def count_concepts(
     """How many `concepts` there are, without keeping them."""
     results = _table(source, plane)
     least = least_objects(len(results.context.objects), min_support, min_objects)
-    with stoppable() as progress:
-        return count_all(results, least, progress)
+    # The walk answers Ctrl-C by itself, and a listener would take longer than a small count.
+    return count_all(results, least, Progress())
 
 
 def compare(source: Source, *, plane: Plane = None, **settings: Unpack[Choices]) -> Listing[Method]:

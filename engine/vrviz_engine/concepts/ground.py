@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vrviz_engine.bits import Words
 from vrviz_engine.concepts.concept import Concept
@@ -12,8 +14,8 @@ from vrviz_engine.concepts.grecond import GreConD
 from vrviz_engine.concepts.minimum.plan import plan
 from vrviz_engine.concepts.optcover import OptCover
 from vrviz_engine.concepts.survey import Survey, survey
-from vrviz_engine.concepts.table import concept_footprint, extent_of, index, intent_of
-from vrviz_engine.context import Context
+from vrviz_engine.concepts.table import Table, concept_footprint, extent_of, index, intent_of
+from vrviz_engine.context import Context, Offsets
 from vrviz_engine.errors import CommandError, InputError
 from vrviz_engine.progress import Progress
 from vrviz_engine.session.boxes import Box, Element, Footprint, Plan, Strategy
@@ -24,11 +26,20 @@ class ConceptGround:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.axes = context.axes
-        self.table = index(context)
-        self.addresses = self.table.addresses
-        #: Per attribute, whether every object has it. Those say nothing about any concept.
-        self.universal = self.table.supports == len(context.objects)
         self._survey: Survey | None = None
+
+    @cached_property
+    def table(self) -> Table:
+        return index(self.context)
+
+    @property
+    def addresses(self) -> Offsets:
+        return self.table.addresses
+
+    @cached_property
+    def universal(self) -> NDArray[np.bool_]:
+        """Per attribute, whether every object has it. Those say nothing about any concept."""
+        return np.equal(self.table.supports, len(self.context.objects))
 
     def footprint(self, box: Box) -> Footprint:
         return concept_footprint(self.table, box.members(1))

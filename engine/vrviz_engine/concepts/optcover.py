@@ -136,7 +136,10 @@ class OptCover:
                 progress.flag,
             )
             progress.check()
-            flags, kept = np.unpackbits(intents.view(np.uint8), 1, row.size, "little"), []
+            flags, kept = (
+                np.unpackbits(intents.view(np.uint8), 1, row.size, "little").view(np.bool_),
+                [],
+            )
             for i in range(found):
                 pertinence, new, size, measured = figures[i].tolist()
                 concept = Concept(table, row.compress(flags[i]), int(size))

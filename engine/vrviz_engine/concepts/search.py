@@ -18,6 +18,7 @@ import math
 import numpy as np
 
 from vrviz_engine.bits import (
+    LOW,
     ONE,
     SPREAD,
     ZERO,
@@ -26,9 +27,11 @@ from vrviz_engine.bits import (
     Words,
     bare_kernel,
     bare_subkernel,
+    inlined,
     kernel,
     lowest_bit,
     popcount,
+    sort_falling,
 )
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
@@ -39,15 +42,15 @@ BOND, ALL_CONFIDENCE, ANY_CONFIDENCE, CONFIDENCE, LIFT, GAIN, COVERAGE = (m.code
 TOLERANCE = 1e-9
 #: Entries in the search stack. Only rows of many thousand attributes can fill it.
 _STACK = 1 << 25
-_LOW = (1 << 32) - 1
 #: A node's best children are sought out, this many of them; the others come in their order.
 _CROWD = 32
 #: A span with fewer bits than one in this many words is read through a list of its words.
 _THIN = 4
 #: What `_gather` says of the lines that one stands for: their bits, how many they are, how many
 #: some object lacks, the least and most support of those, and a floor for any union with them
-#: and m. Then, of each line: its uncovered couples, and its next equal or -1.
-_COUNT, _WIDTH, _MEASURED, _LEAST, _MOST, _UNION, _OPEN, _NEXT = range(8)
+#: and m. Then, of each line: its uncovered couples, and its next equal or -1. Last, within the
+#: span in hand: their uncovered couples, and how many of them have any.
+_COUNT, _WIDTH, _MEASURED, _LEAST, _MOST, _UNION, _OPEN, _NEXT, _NEW, _HOLDING = range(10)
 #: Of a level: where its free lines end and the excluded do, the children tried, the lines chosen,
 #: bond's denominator, and the least span that can still place.
 _FREE, _END, _TURN, _TAKEN, _BELOW, _NEED = range(6)
@@ -89,7 +92,9 @@ def value(
 def weights(measure: Measure, n: int, supports: Offsets) -> Floats:
     """What each attribute adds to a sum: log(n / support) for lift, else 1 / support."""
     held = np.maximum(supports, 1)
-    return np.where(supports < n, np.log(max(n, 1) / held) if measure is Measure.LIFT else 1 / held, 0)
+    return np.where(
+        supports < n, np.log(max(n, 1) / held) if measure is Measure.LIFT else 1 / held, 0
+    )
 
 
 @bare_kernel
@@ -179,7 +184,7 @@ def _gather(
         if not firsts[place]:
             for fact in range(8):
                 facts[j, fact] = 0
-            firsts[place], facts[j, _COUNT], facts[j, _LEAST] = j + 1, counts[j], _LOW
+            firsts[place], facts[j, _COUNT], facts[j, _LEAST] = j + 1, counts[j], LOW
             facts[j, _NEXT], distinct = -1, distinct + 1
         first = heads[j] = firsts[place] - 1
         if first != j:
@@ -215,7 +220,7 @@ def _describe(
             sums[first] += weights[row[j]]
 
 
-@bare_subkernel
+@inlined
 def _shared(
     lines: Words, side: int, j: int, spans: Words, level: int, words: Words, listed: int
 ) -> int:
@@ -232,18 +237,19 @@ def _shared(
     return count
 
 
-@bare_subkernel
+@inlined
 def _new_couples(
-    lines: Words, facts: Offsets, j: int, spans: Words, level: int, words: Words, listed: int
-) -> tuple[int, int]:
-    """A span's uncovered couples in the lines that `j` stands for, and how many lines have any."""
-    new = holding = 0
+    lines: Words, facts: Offsets, head: int, spans: Words, level: int, words: Words, listed: int
+) -> int:
+    """A span's uncovered couples in the lines that `head` stands for, also noted in `facts`."""
+    new, holding, j = 0, 0, head
     while j >= 0:
         if facts[j, _OPEN]:
             count = _shared(lines, 1, j, spans, level, words, listed)
             new, holding = new + count, holding + (count > 0)
         j = facts[j, _NEXT]
-    return new, holding
+    facts[head, _NEW], facts[head, _HOLDING] = new, holding
+    return new
 
 
 @bare_subkernel
@@ -299,29 +305,6 @@ def _keep(measure: int, intents: Words, figures: Floats, found: int) -> None:
             figures[i, j], figures[i - 1, j] = figures[i - 1, j], figures[i, j]
 
 
-@bare_subkernel
-def _sort(keys: Offsets, level: int, count: int) -> None:
-    """Shell sort, falling, of the start of a row, which is short and nearly sorted as a rule."""
-    gap = 1
-    while gap * 64 < count:
-        gap = gap * 3 + 1
-    while gap:
-        for i in range(gap, count):
-            key, j = keys[level, i], i
-            while j >= gap and keys[level, j - gap] < key:
-                keys[level, j] = keys[level, j - gap]
-                j -= gap
-            keys[level, j] = key
-        gap //= 3
-
-
-@bare_subkernel
-def _rekey(keys: Offsets, level: int, count: int, facts: Offsets, fact: int) -> None:
-    for i in range(count):
-        j = keys[level, i] & _LOW
-        keys[level, i] = facts[j, fact] << 32 | j
-
-
 @kernel
 def search(
     table: Table,
@@ -352,19 +335,18 @@ def search(
     ends = np.empty((2, length), np.uint64)
     full = root = last = 0
     for w in range(length):
-        ends[0, w] = ends[1, w] = ~ZERO
+        every, j = ~ZERO, 0
+        while every and j < k:
+            every, j = every & lines[0, j, w], j + 1
+        ends[0, w], ends[1, w] = ~ZERO, every
     for j in range(k):
-        count = 0
-        for w in range(length):
-            count += popcount(lines[0, j, w])
-            ends[1, w] &= lines[0, j, w]
-        counts[j] = count
+        count = counts[j] = _shared(lines, 0, j, ends, 0, words, 0)
         if count > full:
             full, root = count, j
     common = _shared(lines, 0, root, ends, 1, words, 0)
     if wanted == 1 and min_attributes == 1 and measure <= ALL_CONFIDENCE:
         need = max(need, _first_need(column_starts, row, n, counts, full, min(threshold, 1.0)))
-    facts, heads = np.empty((k, 8), np.int64), np.empty(k, np.int32)
+    facts, heads = np.empty((k, 10), np.int64), np.empty(k, np.int32)
     distinct = _gather(lines, counts, need, np.zeros(2 * k, np.int32), facts, heads)
     sums, universal, heaviest = np.zeros(row.size), 0, 0.0
     if flipped:
@@ -409,7 +391,7 @@ def search(
         marks[level, _TURN] = turn + 1
         pick, bound = turn - _CROWD, -np.inf
         if pick < 0:
-            for i in range(marks[level, _FREE]):
+            for i in range(marks[level, _FREE] - 1, -1, -1):
                 if bounds[level, i] > bound:
                     pick, bound = i, bounds[level, i]
         elif pick < marks[level, _FREE]:
@@ -421,7 +403,7 @@ def search(
             level -= turn < _CROWD or pick >= marks[level, _FREE]
             continue
         bounds[level, pick] = -np.inf
-        size, added, taken = keys[level, pick] >> 32, keys[level, pick] & _LOW, marks[level, _TAKEN]
+        size, added, taken = keys[level, pick] >> 32, keys[level, pick] & LOW, marks[level, _TAKEN]
         chosen[taken] = added
         taken += 1
         child = level + 1
@@ -438,7 +420,7 @@ def search(
                 for i in range(taken):
                     last = max(last, _spell(facts, np.int64(chosen[i]), k, intents, wanted))
                 for i in range(pick):
-                    _spell(facts, keys[level, i] & _LOW, last, intents, wanted)
+                    _spell(facts, keys[level, i] & LOW, last, intents, wanted)
             if not _precedes(intents, wanted, wanted - 1):
                 continue
         if visited >= (budget[0] if found == wanted else budget[1]) or stop[0]:
@@ -449,27 +431,32 @@ def search(
         listed = 0
         for w in range(length):
             spans[child, w] = spans[level, w] & lines[0, added, w]
-        if size * _THIN < length:
+        if size * _THIN < length and end > _CROWD:
             for w in range(length):
                 words[listed] = w
                 listed += spans[child, w] != ZERO
+        if measure == COVERAGE:
+            count = 0
+            for i in range(taken + pick):
+                j = np.int64(chosen[i]) if i < taken else keys[level, i - taken] & LOW
+                count += _new_couples(lines, facts, j, spans, child, words, listed)
+            if count < floor:
+                continue
+        first = np.int64(words[0]) if listed else 0
+        while not spans[child, first]:
+            first += 1
         repeated = False
         for i in range(pick + 1, end):
-            if keys[level, i] >> 32 >= size:
-                j, at, stretch = keys[level, i] & _LOW, 0, listed or length
-                while at < stretch:
-                    word = words[at] if listed else np.uint64(at)
-                    if spans[child, word] & ~lines[0, j, word]:
-                        break
-                    at += 1
-                if at == stretch:
-                    repeated = True
+            j = keys[level, i] & LOW
+            if keys[level, i] >> 32 >= size and not spans[child, first] & ~lines[0, j, first]:
+                repeated = _shared(lines, 0, j, spans, child, words, listed) == size
+                if repeated:
                     break
         if repeated:
             continue
         free, enough = 0, marks[level, _NEED]
         for i in range(pick):
-            j = keys[level, i] & _LOW
+            j = keys[level, i] & LOW
             count = _shared(lines, 0, j, spans, child, words, listed)
             keys[child, free] = count << 32 | j
             free += enough <= count < size
@@ -510,10 +497,10 @@ def search(
         new = holding = 0
         if places:
             for i in range(taken):
-                count, some = _new_couples(
-                    lines, facts, np.int64(chosen[i]), spans, child, words, listed
-                )
-                new, holding = new + count, holding + some
+                j = np.int64(chosen[i])
+                if measure != COVERAGE:
+                    _new_couples(lines, facts, j, spans, child, words, listed)
+                new, holding = new + facts[j, _NEW], holding + facts[j, _HOLDING]
         if measure == COVERAGE:
             pertinence = float(new)
             places = pertinence >= floor
@@ -532,7 +519,7 @@ def search(
         # fewer others.
         widest = width
         for i in range(free):
-            widest += facts[keys[child, i] & _LOW, _WIDTH]
+            widest += facts[keys[child, i] & LOW, _WIDTH]
         while free and found == wanted:
             least_span = 0.0
             if measure <= ALL_CONFIDENCE:
@@ -543,32 +530,39 @@ def search(
                 least_span = (floor + 1) / (widest - 1) + 1 if measure == GAIN else floor / widest
             elif flipped:
                 least_span = (floor - 1e-7 - math.log(widest / n)) / heaviest
-            if _ceiling(min(least_span, _LOW)) <= enough:
+            if _ceiling(min(least_span, LOW)) <= enough:
                 break
-            enough, count = _ceiling(min(least_span, _LOW)), 0
+            enough, count = _ceiling(min(least_span, LOW)), 0
             for i in range(free):
                 key = keys[child, count] = keys[child, i]
                 count += key >> 32 >= enough
-                widest -= facts[key & _LOW, _WIDTH] * (key >> 32 < enough)
+                widest -= facts[key & LOW, _WIDTH] * (key >> 32 < enough)
             free = count
         if not free:
             continue
 
         # Bound each child, gathering what the earlier lines offer.
-        if by_rarity and level == 0:
-            _rekey(keys, child, free, facts, _LEAST)
-            _sort(keys, child, free)
-            _rekey(keys, child, free, facts, _COUNT)
-        elif not by_rarity:
-            _sort(keys, child, free)
+        if level == 0 or not by_rarity:
+            for i in range(free):
+                key = keys[child, i]
+                j, rank = key & LOW, key >> 32
+                if by_rarity:
+                    rank = facts[j, _LEAST]
+                elif measure == COVERAGE:
+                    # Lines that add nothing go first, where their own children are cut at once.
+                    rank += (facts[j, _NEW] == 0) << 30
+                counts[j], keys[child, i] = key, rank << 32 | j
+            sort_falling(keys, child, free)
+            for i in range(free):
+                keys[child, i] = counts[keys[child, i] & LOW]
         mean, best = weight / max(measured, 1), -np.inf
         rarest, widest, excess, other_new, other_holding = n, width, 0.0, 0, 0
         for i in range(free):
-            j, count = keys[child, i] & _LOW, keys[child, i] >> 32
+            j, count = keys[child, i] & LOW, keys[child, i] >> 32
             widest += facts[j, _WIDTH]
             if measure == COVERAGE:
-                gained, some = _new_couples(lines, facts, j, spans, child, words, listed)
-                other_new, other_holding = other_new + gained, other_holding + some
+                other_new += facts[j, _NEW]
+                other_holding += facts[j, _HOLDING]
                 bound = min(new, count * holding) + min(other_new, count * other_holding)
             elif measure == GAIN:
                 bound = count * widest - count - widest
@@ -602,7 +596,7 @@ def search(
         for i in range(pick + 1, end):
             key = keys[level, i]
             if end - pick > _CROWD and key >> 32 >= enough:
-                j = key & _LOW
+                j = key & LOW
                 key = _shared(lines, 0, j, spans, child, words, listed) << 32 | j
             keys[child, kept] = key
             kept += key >> 32 >= enough

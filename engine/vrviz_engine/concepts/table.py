@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, ZERO, Flags, Words, kernel, lowest_bit, subkernel
+from vrviz_engine.bits import ONE, ZERO, Flags, Words, bare_kernel, inlined, kernel, lowest_bit
 from vrviz_engine.context import Context, Indices, Offsets
 
 #: A column is also kept as bits when at least one object in this many has it.
@@ -36,7 +36,7 @@ class Table(NamedTuple):
 
     @property
     def supports(self) -> Offsets:
-        return np.diff(self.column_starts)
+        return self.column_starts[1:] - self.column_starts[:-1]
 
     def couple(self, g: int, m: int) -> int:
         """The number of a couple of the table."""
@@ -56,27 +56,34 @@ def index(context: Context) -> Table:
     return index_rows(context.starts, context.items, len(context.attributes))
 
 
+def for_kernels(starts: Offsets, items: Indices) -> tuple[Offsets, Indices]:
+    """Lists in the one layout that kernels are compiled for."""
+    return np.require(starts, np.int64, "CW"), np.require(items, np.int32, "CW")
+
+
 def index_rows(starts: Offsets, items: Indices, width: int) -> Table:
     n, couples = starts.size - 1, items.size
-    starts = np.require(starts, np.int64, ["C", "W"])
-    items = np.require(items, np.int32, ["C", "W"])
+    starts, items = for_kernels(starts, items)
     supports = np.bincount(items, minlength=width)
-    dense = supports * DENSE >= n
+    column_starts, slots = np.zeros(width + 1, np.int64), np.full(width, -1, np.int32)
+    supports.cumsum(out=column_starts[1:])
+    dense = (supports * DENSE >= n).nonzero()[0]
+    slots[dense] = np.arange(dense.size)
     table = Table(
         starts,
         items,
-        np.append(0, supports.cumsum()),
+        column_starts,
         np.empty(couples, np.int32),
         np.empty(couples, np.int32),
-        np.where(dense, dense.cumsum() - 1, -1).astype(np.int32),
-        np.zeros((int(dense.sum()), (n + 63) // 64), np.uint64),
+        slots,
+        np.zeros((dense.size, (n + 63) // 64), np.uint64),
         np.empty(couples, np.int64),
     )
     _transpose(table, table.column_starts.copy())
     return table
 
 
-@kernel
+@bare_kernel
 def _transpose(table: Table, ends: Offsets) -> None:
     starts, items, _, holders, couples, slots, bits, addresses = table
     for g in range(starts.size - 1):
@@ -133,7 +140,7 @@ def extent_of(table: Table, attributes: Indices) -> Indices:
     return extent[:size]
 
 
-@subkernel
+@inlined
 def _place(holders: Indices, low: int, high: int, g: int) -> int:
     """The last place from `low` to before `high` that holds `g` or less; else `low`."""
     stride = 1
