@@ -82,12 +82,7 @@ class OptCover:
             if g < 0:
                 return None
             if (g, m) not in skipped:
-                pseudo = self._pseudo_concept(g, m)
-                # The best is always sought alone, so that it cannot depend on `count`.
-                found, proved = self._best(pseudo, 1, (BUDGET, LAST_BUDGET), rejected, progress)
-                if found and count > 1:
-                    rivals, _ = self._best(pseudo, count, (RIVALS_BUDGET,) * 2, rejected, progress)
-                    found += [rival for rival in rivals if rival.box != found[0].box][: count - 1]
+                found, proved = self._candidates(g, m, count, rejected, progress)
                 if found:
                     return Offer((g, m), cursor, tuple(found), proved)
                 self._give_up(g, m)
@@ -103,6 +98,19 @@ class OptCover:
             )
         rows, columns, flags = self._hopeless
         flags[table.couple(rows[g], columns[m])] = 1
+
+    def _candidates(
+        self, g: int, m: int, count: int, rejected: frozenset[Box], progress: Progress
+    ) -> tuple[list[Candidate], bool]:
+        pseudo, rivals = self._pseudo_concept(g, m), list[Candidate]()
+        if count > 1:
+            rivals, proved = self._best(pseudo, count, (RIVALS_BUDGET,) * 2, rejected, progress)
+            if proved:
+                return rivals, True
+        # Short of a proof the best is sought alone, so that it does not depend on `count`.
+        best, proved = self._best(pseudo, 1, (BUDGET, LAST_BUDGET), rejected, progress)
+        others = [rival for rival in rivals if best and rival.box != best[0].box]
+        return best + others[: count - 1], proved
 
     def _pseudo_concept(self, g: int, m: int) -> _Pseudo:
         table = self._table

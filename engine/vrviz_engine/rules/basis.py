@@ -11,7 +11,7 @@ from vrviz_engine.context import Indices
 from vrviz_engine.progress import Progress
 from vrviz_engine.rules.counting import Columns, count_rests, minimal_generators
 from vrviz_engine.rules.inclusion import next_larger
-from vrviz_engine.rules.rule import EVERY_RULE, REST, RuleFilter, Rules, in_order, telling
+from vrviz_engine.rules.rule import EVERY_RULE, REST, RuleFilter, Rules, end_to_end, telling
 from vrviz_engine.session.boxes import Box
 
 #: Sets tried as generators of one intent, which can have exponentially many.
@@ -35,19 +35,18 @@ def basis(
     table, objects = ground.table, len(ground.context.objects)
     intents = [telling(ground, concept) for concept in concepts]
     sizes = np.array([concept.sizes[0] for concept in concepts], np.int64)
-    widths = np.array([intent.size for intent in intents], np.int64)
-    starts, items = np.append(0, widths.cumsum()), np.concatenate([np.empty(0, np.int32), *intents])
-    items = items[np.lexsort((table.supports[items], np.arange(widths.size).repeat(widths)))]
-    columns = Columns.for_intents(table, starts, items)
+    columns = Columns.for_intents(table, *end_to_end(intents))
+    widths = np.diff(columns.starts).tolist()
     room = np.empty(_LEAST, np.int32)
     lengths = np.empty(CONCEPT_BUDGET + columns.reach.size, np.int32)
 
     def generators(i: int, budget: int) -> tuple[Indices, bool]:
         """Rows, padded with -1."""
         nonlocal room
-        intent = starts.item(i), widths.item(i), sizes.item(i)
+        if widths[i] == 1:
+            return intents[i][None], True
         count, used, whole = minimal_generators(
-            table, columns, items, *intent, budget, room, lengths
+            table, columns, i, sizes.item(i), budget, room, lengths
         )
         if used > room.size:
             room = np.empty(2 * used, np.int32)
@@ -63,9 +62,12 @@ def basis(
     spent, cut = 0, False
     for i, larger in zip(numbers, next_larger([intents[i] for i in numbers]), strict=True):
         progress.report("Finding generators", i / len(concepts))
-        above = np.array([i, *(numbers[j] for j in larger)])
-        above = above[filter.passes(sizes[above], sizes[i], objects)]
-        targets = [t for t in above.tolist() if all(m in intents[t] for m in filter.conclusion)]
+        targets = [
+            t
+            for t in (i, *(numbers[j] for j in larger))
+            if filter.passes(sizes.item(t), sizes.item(i), objects)
+            and all(m in intents[t] for m in filter.conclusion)
+        ]
         if not (targets and widths[i] and all(m in intents[i] for m in filter.premise)):
             continue
         rows, whole = generators(i, min(max((BUDGET - spent) // 10, _LEAST), CONCEPT_BUDGET))
@@ -83,11 +85,11 @@ def basis(
     premises = _stacked([rows for rows, _, _ in runs])
     pairs = np.array([run[1:] for run in runs], np.int32).reshape(-1, 2)
     source, concept = (side.repeat([len(run[0]) for run in runs]) for side in pairs.T)
-    rests = count_rests(table, columns, starts, items, sizes, concept, premises, progress.flag)
+    rests = count_rests(table, columns, sizes, concept, premises, progress.flag)
     progress.check()
-    counts = np.column_stack((sizes[concept], sizes[source], rests))
+    counts = np.column_stack((sizes[concept], sizes[source], rests)).astype(np.int32)
     # Among equally confident rules, the shorter premise comes first.
-    order = in_order(concept, counts, (premises >= 0).sum(axis=1).argsort(stable=True))
+    order = np.lexsort(((premises >= 0).sum(axis=1), counts[:, 1], concept))
     rest = np.full(concept.size, REST, np.int32)
     return Rules(objects, intents, concept, premises, rest, counts, cut).take(order)
 

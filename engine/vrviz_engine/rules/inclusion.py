@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vrviz_engine.concepts.table import extent_of, index
-from vrviz_engine.context import Context, Indices
+from vrviz_engine.concepts.table import extent_of, index_rows
+from vrviz_engine.context import Indices
+from vrviz_engine.rules.rule import end_to_end
 
 
 def next_larger(intents: Sequence[Indices]) -> list[list[int]]:
@@ -18,9 +19,8 @@ def next_larger(intents: Sequence[Indices]) -> list[list[int]]:
     """
     if not intents:
         return []
-    sizes, items = np.array([intent.size for intent in intents]), np.concatenate(intents)
-    names = [""] * (int(items.max(initial=0)) + 1)
-    table = index(Context([""] * len(intents), names, np.append(0, sizes.cumsum()), items))
+    starts, items = end_to_end(intents)
+    sizes, table = np.diff(starts), index_rows(starts, items, int(items.max(initial=0)) + 1)
     supersets = []
     for number, intent in enumerate(intents):
         holders = extent_of(table, intent) if intent.size else np.arange(len(intents))

@@ -70,10 +70,9 @@ class RuleFilter:
                     f"{name.replace('_', '-')} must be from 0 to 1 (0.05 for 5%), not {share}"
                 )
 
-    def passes(self, count: Offsets, premise_count: Offsets, objects: int) -> NDArray[np.bool_]:
+    def passes(self, count: int, premise_count: int, objects: int) -> bool:
         # Division rounds as reading the threshold did, so 7/25 meets 0.28; a product would not.
-        frequent = count / objects >= self.min_support
-        return frequent & (count / premise_count >= self.min_confidence)
+        return count / objects >= self.min_support and count / premise_count >= self.min_confidence
 
 
 EVERY_RULE = RuleFilter()
@@ -93,7 +92,7 @@ class Rules:
     #: One attribute, or `REST`.
     conclusions: Indices
     #: A row for each rule, in the order of `COUNTS`.
-    counts: Offsets
+    counts: Indices
     #: Whether some intent had too many premises to try them all.
     cut: bool
 
@@ -147,7 +146,7 @@ class Rules:
     @cached_property
     def _figures(self) -> dict[str, NDArray[np.int64 | np.float64]]:
         n = self.objects
-        both, premise, conclusion = self.counts.T
+        both, premise, conclusion = self.counts.T.astype(np.int64)
         with np.errstate(divide="ignore"):
             conviction = premise * (n - conclusion) / (n * (premise - both))
         shares = (
@@ -178,14 +177,13 @@ class Rules:
 def telling(ground: ConceptGround, concept: Box) -> Indices:
     """An intent without the attributes that every object has."""
     intent = concept.members(1)
-    return intent.compress(~ground.universal[intent])
+    return intent[~ground.universal[intent]]
 
 
-def in_order(concept: Indices, counts: Indices | Offsets, chosen: Offsets) -> Offsets:
-    """`chosen` rules in the order that `Rules` promises, from those two of its columns."""
-    # One key sorts several times faster than two.
-    doubt = 1 - counts[:, 0] / counts[:, 1]
-    return chosen[(concept + doubt / 2)[chosen].argsort(stable=True)]
+def end_to_end(intents: Sequence[Indices]) -> tuple[Offsets, Indices]:
+    """Where each intent begins and the last ends, and their attributes."""
+    starts = np.cumsum([0, *map(len, intents)])
+    return starts, np.concatenate([np.empty(0, np.int32), *intents])
 
 
 def breakers(ground: ConceptGround, rule: Rule) -> Indices:
