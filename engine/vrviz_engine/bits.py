@@ -29,7 +29,7 @@ def kernel(function: F, **options: bool) -> F:
     """Compile `function` on first use, cache it on disk, and run it without the GIL.
 
     The cache misses edits to a callee in another file, so kernels that call each other
-    share a file. They check no bounds: callers validate.
+    share a file; after an edit to this one, delete the cache. They check no bounds: callers validate.
     """
     compiled = _compiled(function, cache=True, nogil=True, **options)
     _hasten(getattr(compiled, "_cache", None))
@@ -111,7 +111,20 @@ def sort_falling(keys: NDArray[np.int64], level: int, count: int) -> None:
         gap //= 3
 
 
-@subkernel
+@inlined
+def gallop(holders: NDArray[np.int32], low: int, high: int, g: int) -> int:
+    """In a kernel, the last place from `low` to before `high` that holds `g` or less; else `low`."""
+    stride = 1
+    while low + stride < high and holders[low + stride] <= g:
+        stride *= 2
+    while stride > 1:
+        stride >>= 1
+        if low + stride < high and holders[low + stride] <= g:
+            low += stride
+    return low
+
+
+@bare_subkernel
 def draw(state: Words, below: int) -> int:
     """In a kernel, the next random number from 0 to before `below`; `state` is one word."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)

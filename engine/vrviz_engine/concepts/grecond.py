@@ -11,7 +11,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, ZERO, Flags, Words, kernel, lowest_bit, popcount, subkernel
+from vrviz_engine.bits import (
+    LOW,
+    ONE,
+    SPREAD,
+    ZERO,
+    Flags,
+    Words,
+    bare_subkernel,
+    gallop,
+    inlined,
+    kernel,
+    lowest_bit,
+    popcount,
+    subkernel,
+)
 from vrviz_engine.concepts.concept import Concept
 from vrviz_engine.concepts.coverage import ByCoverage, covering
 from vrviz_engine.concepts.optcover import by_coverage
@@ -22,8 +36,7 @@ from vrviz_engine.session.boxes import Box, Element, Offer
 from vrviz_engine.session.ledger import take
 from vrviz_engine.settings import Settings
 
-#: A key is gain << 32 | _LOW - attribute: the highest is the first of those that gain most.
-_LOW = (1 << 32) - 1
+#: Closures are remembered in a table of 2 ** this many.
 _MEMO = 10
 
 
@@ -57,9 +70,12 @@ class GreConD(ByCoverage):
             *rows,
             *select(*rows, rare),
         )
-        #: A tournament tree over bounds on the attributes' own keys, from `width` on.
+        #: A tournament tree over bounds on the attributes' own keys, from `width` on. A key is
+        #: gain << 32 | LOW - attribute: the highest is the first of those that gain most.
         self._tree = np.zeros(2 * width + 2, np.int64)
         self._counts = np.zeros(width, np.int64)
+        #: How many couples at the start of each row are known to be covered.
+        self._passed = np.zeros(table.starts.size - 1, np.int32)
         self._banned: tuple[frozenset[Box], Words] = frozenset(), np.empty(0, np.uint64)
         # Rejections and least sizes can bar every greedy path to a couple that has a concept.
         self._fallback, self._fallback_cursor = by_coverage(table, settings, uncovered), 0
@@ -74,7 +90,7 @@ class GreConD(ByCoverage):
     ) -> Offer | None:
         afresh = not self._goes_on(cursor)
         if afresh:
-            self._fallback_cursor = 0
+            self._fallback_cursor = self._passed[:] = 0
         if rejected is not self._banned[0]:
             self._banned = rejected, np.array([self._hash(box) for box in rejected], np.uint64)
         banned = self._banned[1]
@@ -89,6 +105,7 @@ class GreConD(ByCoverage):
                 *self._least,
                 count,
                 self._counts,
+                self._passed,
                 progress.flag,
             )
             progress.check()
@@ -126,7 +143,7 @@ def greedy_cover(
     return concepts
 
 
-@subkernel
+@bare_subkernel
 def _set_key(tree: Offsets, place: int, key: int) -> None:
     tree[place] = key
     while place > 1:
@@ -134,7 +151,40 @@ def _set_key(tree: Offsets, place: int, key: int) -> None:
         tree[place] = max(tree[2 * place], tree[2 * place + 1])
 
 
-@subkernel
+@inlined
+def _short_row(starts: Offsets, extent: Words, length: int) -> int:
+    """An object of an extent with few attributes, sought for no longer than trying those takes."""
+    best, fewest, tried = 0, LOW, 0
+    for i in range(length):
+        word = extent[1, i]
+        while word:
+            g = np.int64(extent[0, i]) * 64 + lowest_bit(word)
+            if starts[g + 1] - starts[g] < fewest:
+                best, fewest = g, starts[g + 1] - starts[g]
+            word, tried = word & word - ONE, tried + 1
+            if tried * 8 >= fewest:
+                return best
+    return best
+
+
+@inlined
+def _open_rows(table: Table, uncovered: Words, passed: Indices, extent: Words, length: int) -> int:
+    """How many of an extent's objects have an uncovered couple."""
+    starts, addresses, count = table.starts, table.addresses, 0
+    for i in range(length):
+        word = extent[1, i]
+        while word:
+            g = np.int64(extent[0, i]) * 64 + lowest_bit(word)
+            word &= word - ONE
+            for p in range(starts[g] + passed[g], starts[g + 1]):
+                if uncovered[addresses[p] >> 6] >> np.uint64(addresses[p] & 63) & ONE:
+                    count += 1
+                    break
+                passed[g] += 1
+    return count
+
+
+@bare_subkernel
 def _close(
     table: Table,
     columns: _Columns,
@@ -142,15 +192,16 @@ def _close(
     extent: Words,
     length: int,
     size: int,
+    first: int,
 ) -> tuple[int, int, int]:
     """The new couples, the width and the hash of the concept with this extent.
 
-    The extent has `size` objects in `length` words: their places, then their bits.
+    The extent has `size` objects in `length` words: their places, then their bits. It holds
+    the object `first`.
     """
     _, _, column_starts, holders, _, slots, bits, _ = table
     gain = width = 0
     code = ZERO
-    first = np.int64(extent[0, 0]) * 64 + lowest_bit(extent[1, 0])
     for p in range(columns.starts[first], columns.starts[first + 1]):
         m = columns.items[p]
         place, end, slot = column_starts[m], column_starts[m + 1], slots[m]
@@ -168,13 +219,8 @@ def _close(
             for i in range(length):
                 lacking = extent[1, i]
                 while lacking:
-                    g, stride = np.int64(extent[0, i]) * 64 + lowest_bit(lacking), 1
-                    while place + stride < end and holders[place + stride] <= g:
-                        stride *= 2
-                    while stride > 1:
-                        stride >>= 1
-                        if place + stride < end and holders[place + stride] <= g:
-                            place += stride
+                    g = np.int64(extent[0, i]) * 64 + lowest_bit(lacking)
+                    place = gallop(holders, place, end, g)
                     if holders[place] != g:
                         break
                     word = uncovered[bits.size + (place >> 6)]
@@ -238,6 +284,7 @@ def _climb(
     min_attributes: int,
     wanted: int,
     counts: Offsets,
+    passed: Indices,
     stop: Flags,
 ) -> tuple[Indices, Offsets]:
     """The attributes that GreConD adds in turn, and up to `wanted` closures, its choice first.
@@ -249,7 +296,7 @@ def _climb(
     leaves, words = slots.size, bits.shape[1]
     if afresh:
         for m in range(leaves):
-            tree[leaves + m] = ((1 << 62) | _LOW - m) * (columns.weights[m] > 0)
+            tree[leaves + m] = ((1 << 62) | LOW - m) * (columns.weights[m] > 0)
         for place in range(leaves - 1, 0, -1):
             tree[place] = max(tree[2 * place], tree[2 * place + 1])
     # The extent in hand, the best narrower one so far, and the one being weighed.
@@ -260,18 +307,18 @@ def _climb(
     )
     path, found = np.empty(leaves, np.int32), np.zeros((wanted + 2, 4), np.int64)
     lifted, popped = np.empty(leaves, np.int64), 0
-    # Small extents come again and again. Those within one word are remembered with their closure.
-    seen, closed = np.zeros((1 << _MEMO, 2), np.uint64), np.empty((1 << _MEMO, 3), np.int64)
+    # Small extents come again and again. They are remembered by their hash, with their closure.
+    seen, closed = np.zeros(1 << _MEMO, np.uint64), np.empty((1 << _MEMO, 3), np.int64)
     met, ends, objects = path, column_starts, holders
     depth = reached = rivals = parent_size = best_size = best_length = 0
     parent_length = words
     while True:
-        best_key, best_width, best_code, turn = reached << 32 | _LOW, 0, 0, 0
+        best_key, best_width, best_code, turn = reached << 32 | LOW, 0, 0, 0
         while not stop[0]:
             if depth == 0:
-                if turn == wanted or tree[1] <= _LOW:
+                if turn == wanted or tree[1] <= LOW:
                     break
-                run = m = _LOW - (tree[1] & _LOW)
+                run = m = LOW - (tree[1] & LOW)
             else:
                 if turn == ends.size - 1:
                     break
@@ -295,20 +342,24 @@ def _climb(
                     trial[1, length - 1] |= ONE << np.uint64(objects[place] & 63)
             if size < min_objects or size == parent_size:
                 continue
-            if depth and wanted == 1:
-                first = np.int64(trial[0, 0]) * 64 + lowest_bit(trial[1, 0])
-                if size * (starts[first + 1] - starts[first]) < best_key >> 32:
+            mark = ZERO
+            for i in range(length):
+                mark = (mark ^ mark >> np.uint64(32)) * SPREAD + trial[0, i] + ONE
+                mark = (mark ^ mark >> np.uint64(32)) * SPREAD + trial[1, i]
+            entry = mark * SPREAD >> np.uint64(64 - _MEMO)
+            if seen[entry] != mark or not mark:
+                first = _short_row(starts, trial, length)
+                widest, rows = starts[first + 1] - starts[first], size
+                # Long rows are covered early, and then their many extents need no closing.
+                if depth and widest > 2 * size:
+                    rows = _open_rows(table, uncovered, passed, trial, length)
+                if depth and rows * widest < (best_key >> 32 if wanted == 1 else 1):
                     continue
-            where, word = trial[0, 0] + ONE, trial[1, 0]
-            entry = (word + where) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _MEMO)
-            if length == 1 and seen[entry, 0] == where and seen[entry, 1] == word:
-                gain, width, code = closed[entry, 0], closed[entry, 1], closed[entry, 2]
-            else:
-                gain, width, code = _close(table, columns, uncovered, trial, length, size)
-                if length == 1:
-                    seen[entry, 0], seen[entry, 1] = where, word
-                    closed[entry, 0], closed[entry, 1], closed[entry, 2] = gain, width, code
-            key = gain << 32 | _LOW - m
+                gain, width, code = _close(table, columns, uncovered, trial, length, size, first)
+                seen[entry], closed[entry, 0], closed[entry, 1] = mark, gain, width
+                closed[entry, 2] = code
+            gain, width, code = closed[entry, 0], closed[entry, 1], closed[entry, 2]
+            key = gain << 32 | LOW - m
             if depth == 0:
                 _set_key(tree, leaves + m, key)
                 if tree[1] != key:
@@ -339,14 +390,14 @@ def _climb(
                     found[place, 3], rivals = code, min(rivals + 1, wanted)
         if best_width == 0:
             break
-        path[depth] = _LOW - (best_key & _LOW)
+        path[depth] = LOW - (best_key & LOW)
         reached = best_key >> 32 if best_width >= min_attributes else 0
         found[0, 0], found[0, 1], found[0, 2], found[0, 3] = reached, depth, path[depth], best_code
         parent, best, parent_size, parent_length = best, parent, best_size, best_length
         depth += 1
         met, ends, objects = _deliver(columns, parent, parent_length, counts)
     for i in range(popped):
-        _set_key(tree, leaves + _LOW - (lifted[i] & _LOW), lifted[i])
+        _set_key(tree, leaves + LOW - (lifted[i] & LOW), lifted[i])
     kept = min(reached, 1)
     for i in range(1, rivals + 1):
         if 0 < kept < wanted and found[i, 3] != found[0, 3] and found[i, 0] <= reached:

@@ -7,7 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, ZERO, Flags, Words, bare_kernel, inlined, kernel, lowest_bit
+from vrviz_engine.bits import (
+    ONE,
+    SPREAD,
+    ZERO,
+    Flags,
+    Words,
+    bare_kernel,
+    gallop,
+    kernel,
+    lowest_bit,
+)
 from vrviz_engine.context import Context, Indices, Offsets
 
 #: A column is also kept as bits when at least one object in this many has it.
@@ -132,7 +142,7 @@ def extent_of(table: Table, attributes: Indices) -> Indices:
             if slot >= 0:
                 has = (bits[slot, g >> 6] >> np.uint64(g & 63)) & ONE == ONE
             else:
-                place = _place(holders, place, end, g)
+                place = gallop(holders, place, end, g)
                 has = place < end and holders[place] == g
             extent[kept] = g
             kept += has
@@ -140,25 +150,19 @@ def extent_of(table: Table, attributes: Indices) -> Indices:
     return extent[:size]
 
 
-@inlined
-def _place(holders: Indices, low: int, high: int, g: int) -> int:
-    """The last place from `low` to before `high` that holds `g` or less; else `low`."""
-    stride = 1
-    while low + stride < high and holders[low + stride] <= g:
-        stride *= 2
-    while stride > 1:
-        stride >>= 1
-        if low + stride < high and holders[low + stride] <= g:
-            low += stride
-    return low
-
-
 @kernel
 def intent_of(table: Table, extent: Indices) -> Indices:
     """The attributes shared by `extent`, which holds at least one object."""
     starts, items, column_starts, holders, _, slots, bits, _ = table
-    intent, size = items[starts[extent[0]] : starts[extent[0] + 1]].copy(), 0
-    for m in intent:
+    # The shortest row has the fewest to try, but seeking it must not cost more than they would.
+    low, high, i = 0, items.size + 1, 0
+    while i < min(extent.size, high - low):
+        if starts[extent[i] + 1] - starts[extent[i]] < high - low:
+            low, high = starts[extent[i]], starts[extent[i] + 1]
+        i += 1
+    intent, size = np.empty(high - low, np.int32), 0
+    for p in range(low, high):
+        m = items[p]
         place, end, slot = column_starts[m], column_starts[m + 1], slots[m]
         shared = end - place >= extent.size
         for g in extent:
@@ -167,7 +171,7 @@ def intent_of(table: Table, extent: Indices) -> Indices:
             if slot >= 0:
                 shared = (bits[slot, g >> 6] >> np.uint64(g & 63)) & ONE == ONE
             else:
-                place = _place(holders, place, end, g)
+                place = gallop(holders, place, end, g)
                 shared = holders[place] == g
         intent[size] = m
         size += shared
@@ -184,7 +188,7 @@ def open_couples(
     for g in extent:
         p = starts[g]
         for m in intent:
-            p = _place(items, p, starts[g + 1], m)
+            p = gallop(items, p, starts[g + 1], m)
             if ledger[addresses[p] >> 6] >> np.uint64(addresses[p] & 63) & ONE:
                 couples[size, 0], couples[size, 1] = g, m
                 size += 1
@@ -217,7 +221,7 @@ def footprint(table: Table, extent: Indices, intent: Indices) -> tuple[Indices, 
         if slots[m] < 0:
             place = column_starts[m]
             for g in extent:
-                place = _place(holders, place, column_starts[m + 1], g)
+                place = gallop(holders, place, column_starts[m + 1], g)
                 if size == 0 or words[size - 1] != bits.size + (place >> 6):
                     words[size], masks[size] = bits.size + (place >> 6), ZERO
                     size += 1
@@ -243,14 +247,14 @@ def drop_implied(table: Table, wanted: NDArray[np.bool_], stop: Flags) -> NDArra
             q = starts[h]
             for p in range(starts[g], starts[g + 1] if h != g else 0):
                 if kept[p]:
-                    q = _place(items, q, starts[h + 1], items[p])
+                    q = gallop(items, q, starts[h + 1], items[p])
                     kept[q] = False
     return kept
 
 
 def scatter(count: int) -> Words:
     """Well-mixed numbers (SplitMix64), whose sum over a set serves as its hash."""
-    mixed = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = np.arange(1, count + 1, dtype=np.uint64) * SPREAD
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
         mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(factor)
     return mixed
@@ -278,7 +282,7 @@ def first_equal(starts: Offsets, items: Indices) -> Indices:
     for i in range(firsts.size):
         length, code = starts[i + 1] - starts[i], ZERO
         for p in range(starts[i], starts[i + 1]):
-            code = (code + np.uint64(items[p] + 1)) * np.uint64(0x9E3779B97F4A7C15)
+            code = (code + np.uint64(items[p] + 1)) * SPREAD
             code ^= code >> np.uint64(32)
         place = np.int64(code >> ONE) & room - 1
         while seen[place]:
