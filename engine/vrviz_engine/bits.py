@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -32,6 +33,7 @@ def kernel(function: F, **options: bool) -> F:
     share a file; after an edit to this one, delete the cache. They check no bounds: callers validate.
     """
     compiled = _compiled(function, cache=True, nogil=True, **options)
+    _pause_collector(compiled)
     _hasten(getattr(compiled, "_cache", None))
     return compiled
 
@@ -63,6 +65,23 @@ def _compiled(function: F, **options: bool) -> F:
             [types.unliteral(argument) for argument in arguments], keywords
         )
     return cast(F, dispatcher)
+
+
+def _pause_collector(dispatcher: Any) -> None:
+    """Compiling makes millions of objects, and a tenth of its time would go on searching them."""
+
+    def compile_paused(signature: Any) -> Any:
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            return compile_now(signature)
+        finally:
+            if was_enabled:
+                gc.enable()
+
+    if hasattr(dispatcher, "compile"):
+        compile_now = dispatcher.compile
+        dispatcher.compile = compile_paused
 
 
 def _hasten(cache: Any) -> None:

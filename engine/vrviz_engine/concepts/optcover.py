@@ -197,7 +197,7 @@ def _next_couple(
     for place in range(cursor, order.size):
         p = order[place]
         if uncovered[addresses[p] >> 6] >> np.uint64(addresses[p] & 63) & ONE:
-            g, after, m = 0, starts.size - 1, int(items[p])
+            g, after, m = 0, starts.size - 1, np.int64(items[p])
             while g + 1 < after:
                 middle = (g + after) >> 1
                 g, after = (middle, after) if starts[middle] <= p else (g, middle)

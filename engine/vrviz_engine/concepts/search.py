@@ -137,7 +137,7 @@ def union_size(table: Table, attributes: Indices, count: int, scratch: Words) ->
 @bare_subkernel
 def _ceiling(least: float) -> int:
     """The least whole number that may reach `least`, given the tolerance."""
-    return int(max(least * (1 - 1e-7) + 1 - 1e-7, 0.0))
+    return math.ceil(min(least, 1e18) * (1 - 1e-7) - 1e-7) if least > 0 else 0
 
 
 @bare_subkernel
@@ -208,6 +208,7 @@ def _describe(
     """Add what the whole table says of the attributes to their heads' facts and sums of weights."""
     for j in range(row.size):
         first = heads[j]
+        sums[j] = 0.0
         if first < 0:
             continue
         support = column_starts[row[j] + 1] - column_starts[row[j]]
@@ -296,7 +297,7 @@ def _keep(measure: int, intents: Words, figures: Floats, found: int) -> None:
     for i in range(found, 0, -1):
         order = compare(measure, figures[i, 0], figures[i - 1, 0])
         if order == 0:
-            order = int(figures[i, 1] - figures[i - 1, 1])
+            order = (figures[i, 1] > figures[i - 1, 1]) - (figures[i, 1] < figures[i - 1, 1])
         if order < 0 or (order == 0 and not _precedes(intents, i, i - 1)):
             return
         for j in range(intents.shape[1]):
@@ -348,7 +349,7 @@ def search(
         need = max(need, _first_need(column_starts, row, n, counts, full, min(threshold, 1.0)))
     facts, heads = np.empty((k, 10), np.int64), np.empty(k, np.int32)
     distinct = _gather(lines, counts, need, np.zeros(2 * k, np.int32), facts, heads)
-    sums, universal, heaviest = np.zeros(row.size), 0, 0.0
+    sums, universal, heaviest = np.empty(row.size), 0, 0.0
     if flipped:
         for j in range(row.size):
             sums[j] = weights[row[j]]
@@ -363,7 +364,7 @@ def search(
     spans = np.empty((levels, length), np.uint64)
     # Per level: its lines as count << 32 | position, the free before the excluded; their bounds.
     keys, bounds = np.empty((levels, distinct), np.int64), np.empty((levels, distinct))
-    marks = np.zeros((levels, 6), np.int64)
+    marks = np.empty((levels, 6), np.int64)
     chosen, measured_set = np.empty(k, np.int32), np.empty(k, np.int32)
     intents = np.empty((wanted + 1, (row.size + 63) >> 6), np.uint64)
     figures = np.empty((wanted + 1, 4))
@@ -374,6 +375,7 @@ def search(
             keys[0, place], bounds[0, place] = counts[j] << 32 | j, -np.inf
             place += 1
     marks[0, _FREE] = marks[0, _END] = distinct
+    marks[0, _TAKEN] = marks[0, _BELOW] = 0
 
     level, floor, proved = -1, -np.inf, True
     found = visited = begun = 0
@@ -384,7 +386,7 @@ def search(
             if apart and not need <= common < full:
                 continue
             for w in range(length):
-                spans[0, w] = ends[int(apart), w]
+                spans[0, w] = ends[1 if apart else 0, w]
             keys[0, place], bounds[0, place] = (common if apart else full) << 32 | root, np.inf
             marks[0, _TURN], marks[0, _NEED], level = 0, max(need, common + 1), 0
         turn, end = marks[level, _TURN], marks[level, _END]
@@ -530,9 +532,9 @@ def search(
                 least_span = (floor + 1) / (widest - 1) + 1 if measure == GAIN else floor / widest
             elif flipped:
                 least_span = (floor - 1e-7 - math.log(widest / n)) / heaviest
-            if _ceiling(min(least_span, LOW)) <= enough:
+            if _ceiling(least_span) <= enough:
                 break
-            enough, count = _ceiling(min(least_span, LOW)), 0
+            enough, count = _ceiling(least_span), 0
             for i in range(free):
                 key = keys[child, count] = keys[child, i]
                 count += key >> 32 >= enough

@@ -10,14 +10,13 @@ from functools import partial
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, Flags, Floats, Words, bare_subkernel, kernel, popcount
+from vrviz_engine.bits import LOW, ONE, Flags, Floats, Words, bare_subkernel, kernel, popcount
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.measures import Measure
 from vrviz_engine.progress import Progress
 
 HIGHEST_AUTO_THRESHOLD = 0.5
-_RADIX = 11
 #: Words of bits that are compared in the time that one entry of a row is counted.
 _LANES = 8
 _WORTH_THREADS = 300_000
@@ -84,6 +83,13 @@ def _on_every_core(table: Table, part: Callable[[int, int], None]) -> None:
     else:
         with ThreadPoolExecutor(cores) as pool:
             list(pool.map(partial(part, cores), range(cores)))
+
+
+def _descending(keys: Indices) -> Indices:
+    """A stable argsort, largest key first. Sorting packed numbers is several times faster."""
+    packed = np.arange(keys.size) - (keys.astype(np.int64) << 32)
+    packed.sort()
+    return (packed & LOW).astype(np.int32)
 
 
 def _weighted_median(values: Floats, weights: np.ndarray) -> float:
@@ -207,27 +213,3 @@ def _pair_columns(
                 counts[a] = 0
             if both and supports[runs[run]] < n:
                 _raise(best, names[i], supports[i], supports[runs[run]], np.int64(both))
-
-
-@kernel
-def _descending(keys: Indices) -> Indices:
-    """A stable radix argsort, largest key first; numpy's is several times slower here."""
-    order, spare = np.empty(keys.size, np.int32), np.empty(keys.size, np.int32)
-    largest, mask = 0, (1 << _RADIX) - 1
-    for p in range(keys.size):
-        order[p] = p
-        largest = max(largest, keys[p])
-    shift = 0
-    while largest >> shift:
-        places = np.zeros(mask + 2, np.int32)
-        for key in keys:
-            places[((largest - key) >> shift & mask) + 1] += 1
-        for digit in range(mask):
-            places[digit + 1] += places[digit]
-        for couple in order:
-            digit = (largest - keys[couple]) >> shift & mask
-            spare[places[digit]] = couple
-            places[digit] += 1
-        order, spare = spare, order
-        shift += _RADIX
-    return order
