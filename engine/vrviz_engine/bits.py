@@ -30,7 +30,8 @@ def kernel(function: F, **options: bool) -> F:
     """Compile `function` on first use, cache it on disk, and run it without the GIL.
 
     The cache misses edits to a callee in another file, so kernels that call each other
-    share a file; after an edit to this one, delete the cache. They check no bounds: callers validate.
+    share a file; after an edit to this one, delete the cache. They check no bounds:
+    callers validate.
     """
     compiled = _compiled(function, cache=True, nogil=True, **options)
     _pause_collector(compiled)
@@ -132,7 +133,7 @@ def sort_falling(keys: NDArray[np.int64], level: int, count: int) -> None:
 
 @inlined
 def gallop(holders: NDArray[np.int32], low: int, high: int, g: int) -> int:
-    """In a kernel, the last place from `low` to before `high` that holds `g` or less; else `low`."""
+    """In a kernel, the last place from `low` to before `high` with `g` or less; else `low`."""
     stride = 1
     while low + stride < high and holders[low + stride] <= g:
         stride *= 2

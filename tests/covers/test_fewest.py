@@ -106,6 +106,24 @@ def test_grecond_follows_its_paper_whatever_was_accepted():
         assert {member.element for member in session.snapshot().members()} <= {None}
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_grecond_on_long_rows_among_short_ones_and_after_going_back(seed):
+    rng = random.Random(seed)
+    chances = [0.9, 0.6, 0.5, 0.4] + [0.03] * 140
+    rng.shuffle(chances)
+    truth = Truth([[m for m in range(60) if rng.random() < chance] for chance in chances], 60)
+    uncovered, expected = set(truth.couples), []
+    while uncovered:
+        expected.append(truth.grecond(uncovered))
+        uncovered -= truth.cells(expected[-1])
+    session = begin(truth, strategy="grecond")
+    assert cover_of(session.apply(commands.RunToEnd())) == expected
+    snapshot = session.apply(commands.Back())
+    for intent in expected:
+        assert name(snapshot.lane.candidates[0].box) == intent
+        snapshot = session.apply(commands.Accept())
+
+
 def test_grecond_finishes_a_started_cover_with_what_is_allowed():
     for seed in range(150):
         rng, truth = random.Random(seed), random_table(seed)

@@ -94,6 +94,44 @@ def test_a_row_with_a_crowd_of_distinct_attributes(measure):
     follow(dense_table(measure.code, 9, 170, 0.6), random.Random(0), measure, "rows", most=12)
 
 
+def long_rowed_table(seed):
+    """Two long rows among many short ones, so that small extents lie in a few of many words."""
+    rng = random.Random(seed)
+    rows = [[0, *rng.sample(range(1, 90), rng.randint(0, 2))] for _ in range(600)]
+    rows[0], rows[300] = range(90), [0, *rng.sample(range(1, 90), 50)]
+    return Truth([*rows, [1]], 90)
+
+
+@pytest.mark.parametrize("measure", Measure)
+def test_a_run_takes_the_best_on_wide_and_long_rowed_tables(measure):
+    """A run seeks the best alone, and so may drop far more than a search for rivals."""
+    tables = [dense_table(seed, 8, 150, 0.45) for seed in range(2)]
+    tables += [Truth([*tables[0].rows, *tables[0].rows[:2]], 150), long_rowed_table(0)]
+    tables += [Truth([{*row, 149} for row in tables[1].rows], 150), *TABLES[:10]]
+    for seed, truth in enumerate(tables):
+        rng = random.Random(seed)
+        for sizes in {}, {"min_objects": rng.randint(1, 3), "min_attributes": rng.randint(1, 4)}:
+            session = begin(truth, measure=measure, order="rows", **sizes)
+            threshold, allowed = truth.auto_threshold(measure), truth.allowed(**sizes)
+            snapshot = session.apply(commands.RunToEnd()) if allowed else session.snapshot()
+            assert snapshot.lane.threshold == pytest.approx(threshold)
+            uncovered, expected = set(truth.couples), []
+            for couple in truth.orders["rows"]:
+                if couple in uncovered and (
+                    intents := [b for b in allowed if couple in truth.concepts[b]]
+                ):
+                    expected.append(truth.ranking(intents, measure, threshold, uncovered)[0][0])
+                    uncovered -= truth.concepts[expected[-1]]
+            assert cover_of(snapshot) == expected
+
+
+@pytest.mark.parametrize("measure", Measure)
+def test_the_rivals_on_wide_and_long_rowed_tables(measure):
+    wide = dense_table(measure.code, 7, 140, 0.5)
+    follow(wide, random.Random(1), measure, "support", most=60, min_objects=2, min_attributes=3)
+    follow(long_rowed_table(measure.code), random.Random(2), measure, "rows", most=12)
+
+
 def test_a_mean_that_one_attribute_lowers_may_rise_again_with_others():
     for seed in 110, 150, 156, 344:
         rng = random.Random(seed)

@@ -17,6 +17,8 @@ from vrviz_engine.rules import (
     RuleFilter,
     basis,
     breakers,
+    mining,
+    premises,
     rule_source,
     rule_sources,
     rules_of,
@@ -104,6 +106,8 @@ def check(data, rules, expected):
     owners = zip(listed, rules.concept.tolist(), strict=True)
     assert {(rule.premise, rule.conclusion): owner for rule, owner in owners} == expected
     assert not rules.cut
+    order = [(i, -rule.confidence) for rule, i in zip(listed, rules.concept.tolist(), strict=True)]
+    assert order == sorted(order)
     for rule in listed:
         x, y = rule.premise, rule.conclusion
         counts = data.count(x, y), data.count(x), data.count(y)
@@ -177,6 +181,36 @@ def test_a_huge_intent_is_cut_and_a_filter_reaches_what_was_cut():
     filtered = rules_of(ground, concepts, RuleFilter(premise=(298, 299), all=True))
     assert (filtered.cut, len(filtered)) == (False, 299)
     assert basis(ground, concepts).cut
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_rule_that_was_cut_from_one_concept_goes_to_the_next_that_tries_it(monkeypatch, seed):
+    monkeypatch.setattr(premises, "CONCEPT_BUDGET", 60)
+    monkeypatch.setattr(mining, "_CHUNK", 50)
+    data, concepts, _ = sample(seed)
+    concepts.sort(key=lambda concept: -concept.sizes[1])
+    expected = {}
+    for number, concept in enumerate(concepts):
+        intent = data.intent(concept)
+        tried = subsets(intent, 2)[: math.ceil(60 / max(len(intent), 1))]
+        for x, y in expected_rules(data, [concept], RuleFilter()):
+            if x in tried:
+                expected.setdefault((x, y), number)
+    rules = rules_of(data.ground, concepts)
+    owners = rules.concept.tolist()
+    assert len(rules) == len(expected)
+    assert {(r.premise, r.conclusion): i for r, i in zip(rules, owners, strict=True)} == expected
+    assert rules.cut == (len(data.intent(concepts[0])) > 4)
+
+
+def test_rules_of_intents_over_many_words_of_objects():
+    rng = np.random.default_rng(0)
+    matrix = rng.random((1500, 7)) < [0.004, 0.02, 0.025, 0.1, 0.5, 0.6, 0.9]
+    matrix[[3, 700, 1400]] = True
+    data = Data(matrix)
+    concepts = [data.ground.close(range(start, 7)) for start in (3, 0, 1)]
+    wanted = RuleFilter(max_premise=3)
+    check(data, rules_of(data.ground, concepts, wanted), expected_rules(data, concepts, wanted))
 
 
 def test_no_concepts_give_no_rules_and_work_can_be_cancelled():

@@ -133,7 +133,7 @@ def _flips(table: Table, min_objects: int) -> bool:
 def _enumerate(
     table: Table, flipped: bool, min_objects: int, limit: int, listing: bool, progress: Progress
 ) -> tuple[int, list[Indices], Indices]:
-    """The count, the records if `listing`, and the attributes' ranks; if `flipped`, the objects'."""
+    """The count, the records if `listing`, and the ranks of the walked table's attributes."""
     progress.report("Finding concepts", 0)
     table = table.transposed() if flipped else table
     min_size, min_width = (1, int(min_objects)) if flipped else (int(min_objects), 1)

@@ -306,6 +306,173 @@ def _keep(measure: int, intents: Words, figures: Floats, found: int) -> None:
             figures[i, j], figures[i - 1, j] = figures[i - 1, j], figures[i, j]
 
 
+@bare_subkernel
+def _first_below(
+    facts: Offsets,
+    chosen: Indices,
+    taken: int,
+    keys: Offsets,
+    level: int,
+    pick: int,
+    intents: Words,
+) -> None:
+    """Spell, as the last of `intents`, the first intent in lexical order that a child may lead to.
+
+    It takes every free attribute short of the last chosen one.
+    """
+    last, place = 0, intents.shape[0] - 1
+    for i in range(taken):
+        last = max(last, _spell(facts, np.int64(chosen[i]), LOW, intents, place))
+    for i in range(pick):
+        _spell(facts, keys[level, i] & LOW, last, intents, place)
+
+
+@bare_subkernel
+def _union(
+    table: Table,
+    row: Indices,
+    facts: Offsets,
+    chosen: Indices,
+    taken: int,
+    measured: Indices,
+    scratch: Words,
+) -> int:
+    """Bond's denominator for the `chosen` lines. `measured` is scratch too."""
+    count = 0
+    for i in range(taken):
+        j = np.int64(chosen[i])
+        while j >= 0:
+            m = measured[count] = row[j]
+            count += table.column_starts[m + 1] - table.column_starts[m] < table.starts.size - 1
+            j = facts[j, _NEXT]
+    return union_size(table, measured, count, scratch)
+
+
+@inlined
+def _narrow(
+    measure: int,
+    floor: float,
+    scale: float,
+    n: int,
+    facts: Offsets,
+    keys: Offsets,
+    level: int,
+    free: int,
+    width: int,
+    need: int,
+) -> tuple[int, int]:
+    """Drop the free lines that are too short to reach `floor` even with all the others.
+
+    Returns how many are left, and the span that they need. `scale` is the least denominator of a
+    share; for lift, the most that a bit of the span can weigh, or 0 if the span is objects.
+    """
+    widest = width
+    for i in range(free):
+        widest += facts[keys[level, i] & LOW, _WIDTH]
+    while free:
+        if measure < LIFT:
+            least = floor * scale
+        elif measure == LIFT:
+            least = (floor - 1e-7 - math.log(widest / n)) / scale if scale else 0.0
+        else:
+            least = (floor + 1) / (widest - 1) + 1 if measure == GAIN else floor / widest
+        if _ceiling(least) <= need:
+            break
+        need, kept = _ceiling(least), 0
+        for i in range(free):
+            key = keys[level, kept] = keys[level, i]
+            kept += key >> 32 >= need
+            widest -= facts[key & LOW, _WIDTH] * (key >> 32 < need)
+        free = kept
+    return free, need
+
+
+@inlined
+def _arrange(
+    measure: int, facts: Offsets, keys: Offsets, level: int, free: int, spare: Offsets
+) -> None:
+    """Put the free lines in the order that makes their children's bounds tightest."""
+    by_rarity = ANY_CONFIDENCE <= measure <= CONFIDENCE
+    if by_rarity and level > 1:
+        return
+    for i in range(free):
+        key = keys[level, i]
+        j, rank = key & LOW, key >> 32
+        if by_rarity:
+            # These two hang on the rarest attribute, so that one comes last and makes the child.
+            rank = facts[j, _LEAST]
+        elif measure == COVERAGE:
+            # Lines that add nothing go first, where their own children are cut at once.
+            rank += (facts[j, _NEW] == 0) << 30
+        spare[j], keys[level, i] = key, rank << 32 | j
+    sort_falling(keys, level, free)
+    for i in range(free):
+        keys[level, i] = spare[keys[level, i] & LOW]
+
+
+@inlined
+def _bound_areas(
+    measure: int,
+    facts: Offsets,
+    keys: Offsets,
+    bounds: Floats,
+    level: int,
+    free: int,
+    width: int,
+    new: int,
+    holding: int,
+) -> None:
+    """Bound each child's gain or coverage, gathering what the earlier lines offer."""
+    other_new = other_holding = 0
+    for i in range(free):
+        j, count = keys[level, i] & LOW, keys[level, i] >> 32
+        if measure == GAIN:
+            width += facts[j, _WIDTH]
+            bounds[level, i] = count * width - count - width
+        else:
+            other_new, other_holding = (
+                other_new + facts[j, _NEW],
+                other_holding + facts[j, _HOLDING],
+            )
+            bounds[level, i] = min(new, count * holding) + min(other_new, count * other_holding)
+
+
+@inlined
+def _bound_correlations(
+    measure: int,
+    n: int,
+    facts: Offsets,
+    sums: Floats,
+    keys: Offsets,
+    bounds: Floats,
+    level: int,
+    free: int,
+    node: tuple[int, int, int, float, int],
+) -> None:
+    """The same for the other measures, of a `node` with the figures that `value` takes."""
+    measured, least, most, weight, union = node
+    mean, rarest, others, excess = weight / measured, n, 0, 0.0
+    for i in range(free):
+        j, count = keys[level, i] & LOW, keys[level, i] >> 32
+        others, rarest = others + facts[j, _WIDTH], min(rarest, facts[j, _LEAST])
+        if measure == CONFIDENCE:
+            # The mean moves most when a gain is spread over few attributes, a loss over many.
+            own = sums[j] - mean * facts[j, _WIDTH]
+            spread = measured + (facts[j, _WIDTH] if own + excess > 0 else others)
+            weight = min(mean + (own + excess) / spread, max(mean, 1 / rarest))
+            excess += max(own, 0.0)
+        else:
+            weight += sums[j]
+        low, high, any_of = (
+            min(least, rarest),
+            max(most, facts[j, _MOST]),
+            max(union, facts[j, _UNION]),
+        )
+        bound = value(measure, n, count, 0, 1, low, high, weight, any_of, 0)
+        # Below no measured attribute, a child may have only one, and so the threshold.
+        bounds[level, i] = bound if measured else 1e300
+
+
 @kernel
 def search(
     table: Table,
@@ -357,8 +524,6 @@ def search(
             last = j if ends[1, j >> 6] >> np.uint64(j & 63) & ONE else last
     elif measure <= LIFT:
         _describe(column_starts, row, n, full, heads, weights, facts, sums)
-    # These two hang on the rarest attribute, so that one comes last and makes the child.
-    by_rarity = ANY_CONFIDENCE <= measure <= CONFIDENCE
 
     levels = min(distinct, full, _STACK // distinct + 2) + 1
     spans = np.empty((levels, length), np.uint64)
@@ -410,19 +575,14 @@ def search(
         taken += 1
         child = level + 1
         if standing == 0 and measure == COVERAGE:
-            # Late in a cover millions of concepts tie. The first intent below here takes every
-            # attribute that it can short of the last that it must; go on only if that would place.
+            # Late in a cover millions of concepts tie. Go on only if the first of them would place.
             for w in range(intents.shape[1]):
                 intents[wanted, w] = ZERO
                 if flipped and w <= last >> 6:
                     cut = np.uint64(63 - (last & 63) if w == last >> 6 else 0)
                     intents[wanted, w] = spans[level, w] & lines[0, added, w] & ~ZERO >> cut
             if not flipped:
-                last = 0
-                for i in range(taken):
-                    last = max(last, _spell(facts, np.int64(chosen[i]), k, intents, wanted))
-                for i in range(pick):
-                    _spell(facts, keys[level, i] & LOW, last, intents, wanted)
+                _first_below(facts, chosen, taken, keys, level, pick, intents)
             if not _precedes(intents, wanted, wanted - 1):
                 continue
         if visited >= (budget[0] if found == wanted else budget[1]) or stop[0]:
@@ -481,14 +641,7 @@ def search(
         if measure == BOND and measured > 1:
             if found == wanted and compare(measure, size / union, floor) < 0:
                 continue  # bond only falls as the intent grows
-            count = 0
-            for i in range(taken):
-                j = chosen[i]
-                while j >= 0:
-                    measured_set[count] = row[j]
-                    count += column_starts[row[j] + 1] - column_starts[row[j]] < n
-                    j = facts[j, _NEXT]
-            union = union_size(table, measured_set, measured, scratch)
+            union = _union(table, row, facts, chosen, taken, measured_set, scratch)
         pertinence = threshold
         if measured > 1 or measure > LIFT:
             breadth = size if flipped else width
@@ -517,76 +670,35 @@ def search(
             found = min(found + 1, wanted)
             floor = figures[wanted - 1, 0] if found == wanted else floor
 
-        # Drop the lines that are too short to place even with all the others; then there are
-        # fewer others.
-        widest = width
-        for i in range(free):
-            widest += facts[keys[child, i] & LOW, _WIDTH]
-        while free and found == wanted:
-            least_span = 0.0
-            if measure <= ALL_CONFIDENCE:
-                least_span = floor * (union if measure == BOND else most)
-            elif by_rarity:
-                least_span = floor * least * (level > 0)
-            elif measure > LIFT:
-                least_span = (floor + 1) / (widest - 1) + 1 if measure == GAIN else floor / widest
-            elif flipped:
-                least_span = (floor - 1e-7 - math.log(widest / n)) / heaviest
-            if _ceiling(least_span) <= enough:
-                break
-            enough, count = _ceiling(least_span), 0
-            for i in range(free):
-                key = keys[child, count] = keys[child, i]
-                count += key >> 32 >= enough
-                widest -= facts[key & LOW, _WIDTH] * (key >> 32 < enough)
-            free = count
+        if found == wanted:
+            # Below the root, the confidences add no attribute that is rarer than a chosen one.
+            share = (
+                union
+                if measure == BOND
+                else most
+                if measure == ALL_CONFIDENCE
+                else least * (level > 0)
+            )
+            scale = heaviest if measure == LIFT else np.float64(share)
+            free, enough = _narrow(
+                measure, floor, scale, n, facts, keys, child, free, width, enough
+            )
         if not free:
             continue
-
-        # Bound each child, gathering what the earlier lines offer.
-        if level == 0 or not by_rarity:
-            for i in range(free):
-                key = keys[child, i]
-                j, rank = key & LOW, key >> 32
-                if by_rarity:
-                    rank = facts[j, _LEAST]
-                elif measure == COVERAGE:
-                    # Lines that add nothing go first, where their own children are cut at once.
-                    rank += (facts[j, _NEW] == 0) << 30
-                counts[j], keys[child, i] = key, rank << 32 | j
-            sort_falling(keys, child, free)
-            for i in range(free):
-                keys[child, i] = counts[keys[child, i] & LOW]
-        mean, best = weight / max(measured, 1), -np.inf
-        rarest, widest, excess, other_new, other_holding = n, width, 0.0, 0, 0
+        _arrange(measure, facts, keys, child, free, counts)
+        if measure > LIFT:
+            _bound_areas(measure, facts, keys, bounds, child, free, width, new, holding)
+        elif not flipped:
+            node = measured, least, most, weight, union
+            _bound_correlations(measure, n, facts, sums, keys, bounds, child, free, node)
+        best = -np.inf
         for i in range(free):
-            j, count = keys[child, i] & LOW, keys[child, i] >> 32
-            widest += facts[j, _WIDTH]
-            if measure == COVERAGE:
-                other_new += facts[j, _NEW]
-                other_holding += facts[j, _HOLDING]
-                bound = min(new, count * holding) + min(other_new, count * other_holding)
-            elif measure == GAIN:
-                bound = count * widest - count - widest
-            elif flipped:
-                bound = math.log(widest / n) + _span_weight(lines, j, spans, child, sums)
-            elif measured == 0:
-                bound = 1e300  # a child may have one attribute, and so the threshold
-            else:
-                rarest = min(rarest, facts[j, _LEAST])
-                if measure == CONFIDENCE:
-                    # The mean moves most when a gain is spread over few lines, a loss over many.
-                    own = sums[j] - mean * facts[j, _WIDTH]
-                    spread = measured + (facts[j, _WIDTH] if own + excess > 0 else widest - width)
-                    weight = min(mean + (own + excess) / spread, max(mean, 1 / rarest))
-                    excess += max(own, 0.0)
-                else:
-                    weight += sums[j]
-                low, high = min(least, rarest), max(most, facts[j, _MOST])
-                bound = value(
-                    measure, n, count, widest, 1, low, high, weight, max(union, facts[j, _UNION]), 0
-                )
-            bounds[child, i] = bound if widest >= min_width else -np.inf
+            j = keys[child, i] & LOW
+            width += facts[j, _WIDTH]
+            if width < min_width:
+                bounds[child, i] = -np.inf
+            elif flipped and measure == LIFT:
+                bounds[child, i] = math.log(width / n) + _span_weight(lines, j, spans, child, sums)
             best = max(best, bounds[child, i])
         if best == -np.inf or (found == wanted and compare(measure, best, floor) < 0):
             continue

@@ -1,4 +1,4 @@
-"""Which premises of which intents are tried, and which of their rules are met for the first time."""
+"""Which premises of each intent are tried, and which of their rules no earlier intent holds."""
 
 from __future__ import annotations
 
