@@ -115,6 +115,14 @@ popcount: Callable[[Any], int] = intrinsic(_popcount)
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
 
 
+def descending(keys: NDArray[np.integer]) -> NDArray[np.int32]:
+    """A stable argsort of keys below 2 ** 31, largest first, by sorting them packed."""
+    packed = np.multiply(keys, -1 << 32, dtype=np.int64)
+    packed += np.arange(keys.size, dtype=np.int32)
+    packed.sort()
+    return packed.astype(np.int32)
+
+
 @inlined
 def sort_falling(keys: NDArray[np.int64], level: int, count: int) -> None:
     """In a kernel, Shell sort the start of a row, which is short and nearly sorted as a rule."""

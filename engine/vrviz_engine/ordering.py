@@ -16,6 +16,8 @@ COMMON = 128
 FEW = 256
 TYPICAL = 24
 _CHUNK = 8192
+#: OpenBLAS spreads a larger product over threads, whose waiting costs more than the work.
+_PRODUCT = 1 << 18
 
 Matrix = NDArray[np.float32]
 
@@ -43,8 +45,8 @@ def order_table(context: Context) -> tuple[Indices, Indices]:
     np.minimum.at(rare, owners[ranks >= common], ranks[ranks >= common])
     rows = _order_rows(crosses, rare)
 
-    sample = crosses[rows[:: max(n // 20_000, 1)]].astype(np.float32)
-    shared = sample.T @ sample
+    sample = _words(crosses[rows[:: max(n // 20_000, 1)]].T)
+    shared = np.array([np.bitwise_count(sample & own).sum(axis=1) for own in sample], np.float32)
     either = shared.diagonal()[:, None] + shared.diagonal() - shared
     front = by_support[_chain(1 - shared / np.maximum(either, 1))]
     depth = np.bincount(context.items, positions(rows)[owners], width) / np.maximum(supports, 1)
@@ -63,10 +65,16 @@ def positions(order: NDArray[np.integer]) -> Indices:
     return places
 
 
+def _words(crosses: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    """Each row as words, its first cross the highest bit."""
+    packed = np.zeros((len(crosses), (crosses.shape[1] + 63) // 64 * 8), np.uint8)
+    packed[:, : (crosses.shape[1] + 7) // 8] = np.packbits(crosses, axis=1)
+    return packed.view(">u8").astype(np.uint64)
+
+
 def _order_rows(crosses: NDArray[np.bool_], rare: Indices) -> Indices:
     # In Gray-code order neighbours differ little, and equal rows come together.
-    packed = np.packbits(~np.logical_xor.accumulate(crosses, axis=1), axis=1)
-    words = np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))).view(">u8").astype(np.uint64)
+    words = _words(~np.logical_xor.accumulate(crosses, axis=1))
     rows = np.lexsort((rare, *words.T[::-1]))
     fresh = np.append(True, (words[rows[1:]] != words[rows[:-1]]).any(axis=1))
     distinct = crosses[rows[fresh]]
@@ -90,14 +98,16 @@ def _means(sample: Matrix) -> Matrix:
     means = sample[np.linspace(0, len(sample) - 1, TYPICAL).astype(np.int64)]
     for _ in range(5):
         nearest = _distances(sample, means).argmin(axis=1)
-        members = (np.unique(nearest)[:, None] == nearest).astype(np.float32)
-        means = members @ sample / members.sum(axis=1, keepdims=True)
+        means = np.array([sample[nearest == kind].mean(axis=0) for kind in np.unique(nearest)])
     return means
 
 
 def _distances(these: Matrix, those: Matrix) -> Matrix:
     squares: Matrix = (these**2).sum(axis=1)[:, None] + (those**2).sum(axis=1)
-    return squares - np.float32(2) * (these @ those.T)
+    step = max(_PRODUCT // those.size, 1)
+    for start in range(0, len(these), step):
+        squares[start : start + step] -= np.float32(2) * (these[start : start + step] @ those.T)
+    return squares
 
 
 def _chain(distances: NDArray[np.floating]) -> NDArray[np.int64]:

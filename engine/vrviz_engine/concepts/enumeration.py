@@ -33,7 +33,7 @@ from vrviz_engine.context import Indices, Offsets
 #: Threads count this many places apart, to keep to a cache line each.
 STRIDE = 8
 #: Bits are packed again once an extent has no more objects a word than this.
-_THIN = 2
+_THIN = 8
 _CROWD = 64
 #: A concept takes about as long as reading this many entries of rows.
 _EFFORT = 40
@@ -111,9 +111,10 @@ def walk(
     Once `effort` is spent it begins no other root. Returns the records and the next root.
     """
     column_starts, holders, least = table.column_starts, table.holders, job.min_size
-    # Per attribute: its objects in the extent, then its place in what is built from them.
+    # Per attribute: its objects in the extent, then its place from 1 in what is built from them.
     counts, met = np.zeros(names.size, np.int32), np.empty(names.size + 1, np.int32)
     intent, keys = np.empty(names.size, np.int32), np.empty(names.size, np.int64)
+    frequent = np.empty(names.size, np.int64)
     extent, records, used = np.empty(starts.size, np.int32), np.empty(0, np.int32), 0
     # A stack of extents, each followed by its size, the attribute that made it, and how many
     # earlier attributes its parent has.
@@ -142,40 +143,37 @@ def walk(
                 met[np.uint64(found)] = m
                 found += counts[m] == 0
                 counts[m] += 1
-        width = closed_before = excluded = free = crosses = free_crosses = 0
+        width = closed_before = k = 0
         for i in range(found):
             m = np.uint32(met[i])
-            count = counts[m]
+            count = np.int64(counts[m])
+            counts[m], frequent[np.uint64(k)] = 0, count << 32 | m
+            k += (count >= least) & (count < size)
             if count == size:
                 intent[width] = m
                 width += 1
                 closed_before += m < core
-            else:
-                often = count >= least
-                excluded, free = excluded + (often & (m < core)), free + (often & (m > core))
-                crosses += count * often
-                free_crosses += count * (often & (m > core))
         if closed_before == earlier and width >= job.min_width:
             job.counts[job.place] += 1
             if job.listing:
                 if used + width + 2 > records.size:
                     records = _grown(records, used, width + 2)
                 used = _record(records, used, size, intent, width)
-        words, k = (size + 63) >> 6, excluded + free
+        words, free, crosses = (size + 63) >> 6, 0, 0
+        for i in range(k):
+            free, crosses = free + (frequent[i] & LOW > core), crosses + (frequent[i] >> 32)
         if closed_before != earlier or not free:
-            pass
-        elif k * words <= crosses:
+            continue
+        if k * words <= crosses:
             before, after = free, 0
-            for i in range(found):
-                m, count = met[i], np.int64(counts[met[i]])
-                counts[m] = k  # a spare column takes the others
-                if least <= count < size:
-                    place = before if m < core else after
-                    before, after = before + (m < core), after + (m > core)
-                    keys[place], counts[m] = count << 32 | m, place
+            for i in range(k):
+                m = np.uint32(frequent[i] & LOW)
+                place = before if m < core else after
+                before, after = before + (m < core), after + (m > core)
+                keys[np.uint64(place)], counts[m] = frequent[i], place + 1
             levels = min(free, size, longest) + 2
             # Each packing at least halves the words, so all in use at once fit in as much again.
-            bits = np.empty((2 * k + levels) * words, np.uint64)
+            bits = np.empty((1 + 2 * k + levels) * words, np.uint64)
             for i in range((k + 1) * words):
                 bits[i] = ZERO
             for i in range(size):
@@ -186,27 +184,26 @@ def walk(
                 bits, keys, k, free, words, levels, intent, width, records, used, job
             )
         else:
-            if top + free_crosses + 3 * free > stack.size:
-                stack = _grown(stack, top, free_crosses + 3 * free)
-            for i in range(found):
-                m, count = met[i], counts[met[i]]
-                counts[m] = -1
-                if m > core and least <= count < size:
+            if top + crosses + 3 * free > stack.size:
+                stack = _grown(stack, top, crosses + 3 * free)
+            for i in range(k):
+                j, count = frequent[i] & LOW, frequent[i] >> 32
+                if j > core:
                     closed_before = 0
-                    for j in range(width):
-                        closed_before += intent[j] < m
-                    counts[m] = top
+                    for x in range(width):
+                        closed_before += intent[x] < j
+                    counts[j] = top + 1
                     top += count + 3
-                    stack[top - 3], stack[top - 2], stack[top - 1] = count, m, closed_before
+                    stack[top - 3], stack[top - 2], stack[top - 1] = count, j, closed_before
             for i in range(size):
                 p = starts[extent[i] + 1] - 1
                 while items[p] > core:
-                    if counts[items[p]] >= 0:
-                        stack[counts[items[p]]] = extent[i]
+                    if counts[items[p]]:
+                        stack[counts[items[p]] - 1] = extent[i]
                         counts[items[p]] += 1
                     p -= 1
-        for i in range(found):
-            counts[np.uint32(met[i])] = 0
+        for i in range(k):
+            counts[np.uint32(frequent[i] & LOW)] = 0
     return records[:used], root
 
 
@@ -305,10 +302,11 @@ def _dive(
 ) -> tuple[Indices, int]:
     """Count the concepts below one of `width` attributes, by Close-by-One.
 
-    `bits` begins with `k` columns, and `attributes` holds count << 32 | attribute for each. Only
-    the first `free` may join an intent: the concepts with the others are found elsewhere.
+    `bits` begins with a spare column and `k` others, and `attributes` holds count << 32 | attribute
+    for each of those. Only the first `free` may join an intent: the concepts with the others are
+    found elsewhere.
     """
-    least, extents = job.min_size, 2 * k * words
+    least, extents = job.min_size, (1 + 2 * k) * words
     # Per level, its columns as count << 32 | column: the free by falling count, then the excluded.
     # A child may add the columns before its own.
     keys, marks = np.empty((levels, k), np.int64), np.empty((levels, 6), np.int64)
@@ -317,8 +315,8 @@ def _dive(
         keys[0, j] = attributes[j] & ~LOW | j
     for w in range(words):
         bits[extents + w] = ~ZERO
-    level = found = base = 0
-    end, length, own = k, words, extents
+    level = found = 0
+    end, base, length, own = k, words, words, extents
     while free:
         free, end = _sift(bits, own, base, length, keys, level, free, end, lacking)
         sort_falling(keys, level, free)

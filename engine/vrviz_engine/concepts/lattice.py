@@ -10,7 +10,7 @@ from typing import overload
 
 import numpy as np
 
-from vrviz_engine.bits import kernel
+from vrviz_engine.bits import descending, kernel
 from vrviz_engine.concepts.concept import Concept
 from vrviz_engine.concepts.enumeration import STRIDE, Job, renumber, walk
 from vrviz_engine.concepts.table import (
@@ -52,7 +52,7 @@ class Lattice(Sequence[Concept]):
         if counts.size < self._members.size:
             self._equals = np.split(self._members, counts.cumsum()[:-1])
         places, sizes = _survey_records(records, counts, flipped)
-        self._places = places[np.argsort(-sizes, kind="stable")]
+        self._places = places[descending(sizes)]
 
     def __len__(self) -> int:
         return self._places.size

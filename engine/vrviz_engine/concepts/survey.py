@@ -10,7 +10,16 @@ from functools import partial
 
 import numpy as np
 
-from vrviz_engine.bits import LOW, ONE, Flags, Floats, Words, bare_subkernel, kernel, popcount
+from vrviz_engine.bits import (
+    ONE,
+    Flags,
+    Floats,
+    Words,
+    bare_subkernel,
+    descending,
+    kernel,
+    popcount,
+)
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.measures import Measure
@@ -55,7 +64,7 @@ def survey(table: Table, progress: Progress) -> Survey:
         measure: min(HIGHEST_AUTO_THRESHOLD, _weighted_median(best[:, measure.code], weights))
         for measure in shares
     }
-    return Survey(_descending(sizes), thresholds)
+    return Survey(descending(sizes), thresholds)
 
 
 def _share_out(table: Table, sizes: Indices, best: Floats, stop: Flags) -> None:
@@ -83,13 +92,6 @@ def _on_every_core(table: Table, part: Callable[[int, int], None]) -> None:
     else:
         with ThreadPoolExecutor(cores) as pool:
             list(pool.map(partial(part, cores), range(cores)))
-
-
-def _descending(keys: Indices) -> Indices:
-    """A stable argsort, largest key first. Sorting packed numbers is several times faster."""
-    packed = np.arange(keys.size) - (keys.astype(np.int64) << 32)
-    packed.sort()
-    return (packed & LOW).astype(np.int32)
 
 
 def _weighted_median(values: Floats, weights: np.ndarray) -> float:

@@ -56,42 +56,56 @@ def basis(
         rows[np.arange(longest) < lengths[:count, None]] = room[:used]
         return rows, whole
 
-    numbers = sorted({box: i for i, box in reversed(list(enumerate(concepts)))}.values())
-    #: Runs of rules: their premises, the concept that those generate, and the one they lead to.
-    runs: list[tuple[Indices, int, int]] = []
-    spent, cut = 0, False
-    for i, larger in zip(numbers, next_larger([intents[i] for i in numbers]), strict=True):
-        progress.report("Finding generators", i / len(concepts))
-        targets = [
-            t
-            for t in (i, *(numbers[j] for j in larger))
-            if filter.passes(sizes.item(t), sizes.item(i), objects)
-            and all(m in intents[t] for m in filter.conclusion)
-        ]
-        if not (targets and widths[i] and all(m in intents[i] for m in filter.premise)):
+    source, target = _arrows(concepts, intents, filter)
+    passing = filter.passes(sizes[target], sizes[source], objects)
+    source, target = source[passing], target[passing]
+    blocks, spent, cut = [np.empty((0, 1), np.int32)] * len(concepts), 0, False
+    for i, targets in enumerate(np.bincount(source).tolist()):
+        if not targets:
             continue
+        progress.report("Finding generators", i / len(concepts))
         rows, whole = generators(i, min(max((BUDGET - spent) // 10, _LEAST), CONCEPT_BUDGET))
-        cut |= not whole
         for m in filter.premise:
             rows = rows[(rows == m).any(axis=1)]
         for m in filter.conclusion:
             rows = rows[(rows != m).all(axis=1)]
-        # An intent that is its own generator leaves nothing to conclude.
-        runs += [(rows, i, t) for t in targets if rows.shape[1] < widths[t]]
-        spent += len(rows) * len(targets)
+        blocks[i], spent, cut = rows, spent + len(rows) * targets, cut or not whole
 
     progress.report("Counting conclusions")
-    runs.sort(key=lambda run: run[2])
-    premises = _stacked([rows for rows, _, _ in runs])
-    pairs = np.array([run[1:] for run in runs], np.int32).reshape(-1, 2)
-    source, concept = (side.repeat([len(run[0]) for run in runs]) for side in pairs.T)
-    rests = count_rests(table, columns, sizes, concept, premises, progress.flag)
-    progress.check()
-    counts = np.column_stack((sizes[concept], sizes[source], rests)).astype(np.int32)
+    heights, longest = np.array([block.shape for block in blocks], np.int64).reshape(-1, 2).T
+    # An intent that is its own generator leaves nothing to conclude.
+    arrows = np.flatnonzero(longest[source] < np.diff(columns.starts)[target])
+    arrows = arrows[target[arrows].argsort(stable=True)]
+    # Each arrow gives a rule for each generator of its source.
+    many = heights[source[arrows]]
+    source, target = source[arrows].repeat(many), target[arrows].repeat(many)
+    places = heights.cumsum()[source] - many.cumsum().repeat(many) + np.arange(source.size)
+    stacked = _stacked(blocks)
     # Among equally confident rules, the shorter premise comes first.
-    order = np.lexsort(((premises >= 0).sum(axis=1), counts[:, 1], concept))
-    rest = np.full(concept.size, REST, np.int32)
-    return Rules(objects, intents, concept, premises, rest, counts, cut).take(order)
+    order = np.lexsort(((stacked >= 0).sum(axis=1)[places], sizes[source], target))
+    source, premises = source[order], stacked.take(places[order], axis=0)
+    rests = count_rests(table, columns, sizes, target, premises, progress.flag)
+    progress.check()
+    front = target, np.full(target.size, REST), sizes[target], sizes[source], rests
+    cells = np.hstack((np.stack(front, axis=1, dtype=np.int32), premises))
+    return Rules(objects, intents, cells, cut)
+
+
+def _arrows(
+    concepts: Sequence[Box], intents: Sequence[Indices], filter: RuleFilter
+) -> tuple[Indices, Indices]:
+    """From each distinct concept to itself and to each next larger, if they have what is asked."""
+    numbers = sorted({box: i for i, box in reversed(list(enumerate(concepts)))}.values())
+    larger = next_larger([intents[i] for i in numbers])
+    names = np.array(numbers, np.int32)
+    source = names.repeat([1 + len(above) for above in larger])
+    target = names[[j for i, above in enumerate(larger) for j in (i, *above)]]
+    starting, ending = (
+        np.array([bool(intent.size) and all(m in intent for m in side) for intent in intents], bool)
+        for side in (filter.premise, filter.conclusion)
+    )
+    wanted = starting[source] & ending[target]
+    return source[wanted], target[wanted]
 
 
 def _stacked(blocks: Sequence[Indices]) -> Indices:

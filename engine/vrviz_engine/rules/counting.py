@@ -20,7 +20,7 @@ from vrviz_engine.bits import (
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.rules.premises import Premises
-from vrviz_engine.rules.rule import REST
+from vrviz_engine.rules.rule import PREMISE, REST
 
 #: Entries for remembering the counts of an intent's smaller premises.
 _MEMO = 1 << 19
@@ -177,12 +177,12 @@ def find_rules(
     keys: Offsets,
     shift: int,
 ) -> Offsets:
-    """Write the kept rules of a `chunk` of the intents, and return where each one's begin and end.
+    """Write a `chunk` of the intents' rules as `Rules.cells`; return where each one's lie.
 
     `items` has the intents as the premises number them; they are of the concepts `numbers`, with
     `sizes` objects. A key is a rule's doubt << `shift` | its row.
     """
-    column_starts, n, longest = table.column_starts, table.starts.size - 1, rows.shape[1] - 5
+    column_starts, n, longest = table.column_starts, table.starts.size - 1, rows.shape[1] - PREMISE
     firsts, starts, members, cells, wanted = premises
     min_support, min_confidence, keeps_all = limits
     ends, used, scale = np.zeros(chunk[1] - chunk[0] + 1, np.int64), 0, float(1 << 62 - shift)
@@ -255,7 +255,7 @@ def find_rules(
                 rows[row, 0], rows[row, 1], rows[row, 2] = numbers[i], conclusion, count
                 rows[row, 3], rows[row, 4] = held, support
                 for x in range(longest):
-                    rows[row, 5 + x] = names[x] if x < length else -1
+                    rows[row, PREMISE + x] = names[x] if x < length else -1
                 keys[row] = np.int64((1 - count / held) * scale) << shift | used
                 used += 1
         ends[i - chunk[0] + 1] = used

@@ -13,7 +13,7 @@ from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.rules.counting import Columns, find_rules
 from vrviz_engine.rules.premises import premises_of
-from vrviz_engine.rules.rule import EVERY_RULE, RuleFilter, Rules, end_to_end, telling
+from vrviz_engine.rules.rule import EVERY_RULE, PREMISE, RuleFilter, Rules, end_to_end, telling
 from vrviz_engine.session.boxes import Box
 
 #: Rules tried between two reports, and sorted while they are still in the cache.
@@ -38,10 +38,9 @@ def rules_of(
     # The rules tried before each intent: those with a single conclusion, and with the rest.
     tried = premises.cells + premises.firsts
     chunks = [*np.unique(tried[:-1] // _CHUNK, return_index=True)[1].tolist(), numbers.size]
-    # A row for each rule: concept, conclusion, three counts, and the premise. Rows that stay
-    # unwritten take no memory.
+    # Rows that stay unwritten take no memory.
     most = np.count_nonzero(premises.wanted) + premises.firsts[-1]
-    rows, used = np.empty((most, 5 + filter.max_premise), np.int32), 0
+    rows, used = np.empty((most, PREMISE + filter.max_premise), np.int32), 0
     room = int(np.diff(tried[chunks]).max(initial=0))
     found, keys = np.empty((room, rows.shape[1]), np.int32), np.empty(room, np.int64)
     limits = float(filter.min_support), float(filter.min_confidence), bool(filter.all)
@@ -56,8 +55,7 @@ def rules_of(
         order = keys[: ends[-1]] & (1 << shift) - 1
         found.take(order, 0, rows[used : used + order.size], "clip")
         used += order.size
-    rows = rows[:used]
-    return Rules(objects, intents, rows[:, 0], rows[:, 5:], rows[:, 1], rows[:, 2:5], cut)
+    return Rules(objects, intents, rows[:used], cut)
 
 
 def _arranged(

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import Floats
+from vrviz_engine.bits import Floats, descending
 from vrviz_engine.concepts.concept import measure_set
 from vrviz_engine.concepts.ground import ConceptGround
 from vrviz_engine.concepts.table import extent_of
@@ -23,6 +22,8 @@ COUNTS = ("count", "premise_count", "conclusion_count")
 FIGURES = (*COUNTS, "support", "confidence", "lift", "leverage", "conviction")
 #: In `Rules.conclusions`: all of the intent that is not in the premise.
 REST = -1
+#: The column of `Rules.cells` at which the premise begins.
+PREMISE = 5
 LONGEST_PREMISE = 12
 #: What to tell a person about `Rules.cut`.
 CUT = (
@@ -70,9 +71,10 @@ class RuleFilter:
                     f"{name.replace('_', '-')} must be from 0 to 1 (0.05 for 5%), not {share}"
                 )
 
-    def passes(self, count: int, premise_count: int, objects: int) -> bool:
+    def passes(self, count: Offsets, premise_count: Offsets, objects: int) -> NDArray[np.bool_]:
         # Division rounds as reading the threshold did, so 7/25 meets 0.28; a product would not.
-        return count / objects >= self.min_support and count / premise_count >= self.min_confidence
+        frequent = count / objects >= self.min_support
+        return frequent & (count / premise_count >= self.min_confidence)
 
 
 EVERY_RULE = RuleFilter()
@@ -80,21 +82,35 @@ EVERY_RULE = RuleFilter()
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rules:
-    """Rules as columns: by concept, and within one the most confident first."""
+    """Rules as one array: by concept, and within one the most confident first."""
 
     objects: int
     #: The intent of each concept that was given, without the attributes that every object has.
     intents: Sequence[Indices]
-    #: The first concept that holds each rule.
-    concept: Indices
-    #: A row for each rule, ascending, padded with -1.
-    premises: Indices
-    #: One attribute, or `REST`.
-    conclusions: Indices
-    #: A row for each rule, in the order of `COUNTS`.
-    counts: Indices
+    #: A row for each rule: its concept, its conclusion, its counts and its premise.
+    cells: Indices
     #: Whether some intent had too many premises to try them all.
     cut: bool
+
+    @property
+    def concept(self) -> Indices:
+        """The first concept that holds each rule."""
+        return self.cells[:, 0]
+
+    @property
+    def conclusions(self) -> Indices:
+        """One attribute, or `REST`."""
+        return self.cells[:, 1]
+
+    @property
+    def counts(self) -> Indices:
+        """In the order of `COUNTS`."""
+        return self.cells[:, 2:PREMISE]
+
+    @property
+    def premises(self) -> Indices:
+        """Ascending, padded with -1."""
+        return self.cells[:, PREMISE:]
 
     def __len__(self) -> int:
         return len(self.concept)
@@ -110,7 +126,7 @@ class Rules:
         """For some rules: the two sides as lists, each of `FIGURES`, and the concept."""
         for start in range(0, len(places), _BATCH):
             part = self.take(np.array(places[start : start + _BATCH]))
-            figures = (part._figures[name].tolist() for name in FIGURES)
+            figures = (part._figure(name).tolist() for name in FIGURES)
             columns = part.premises.tolist(), part.conclusions.tolist()
             for padded, y, *values in zip(*columns, *figures, part.concept.tolist(), strict=True):
                 premise, conclusion = padded[: len(padded) - padded.count(-1)], [y]
@@ -123,40 +139,43 @@ class Rules:
     def __repr__(self) -> str:
         return f"<{len(self):,} rules>"
 
-    def take(self, which: slice | NDArray[np.integer | np.bool_]) -> Rules:
+    def take(self, which: slice | NDArray[np.integer]) -> Rules:
         """Some of the rules, or all in another order."""
-        return replace(
-            self,
-            concept=self.concept[which],
-            premises=self.premises[which],
-            conclusions=self.conclusions[which],
-            counts=self.counts[which],
-        )
+        taken = self.cells[which] if isinstance(which, slice) else self.cells.take(which, axis=0)
+        return replace(self, cells=taken)
 
     def ranked(self, name: str) -> Rules:
         """Highest first by a figure, then by count."""
-        return self.take(np.lexsort((-self.counts[:, 0], -self.figure(name))))
+        values = self.figure(name)
+        # Sorting packed numbers is several times faster than a stable sort by two keys.
+        by_value = values.argsort()
+        values = values[by_value]
+        ranks = np.empty(len(self), np.int32)
+        ranks[by_value] = np.append(False, values[1:] != values[:-1]).cumsum()
+        by_count = descending(self.counts[:, 0])
+        return self.take(by_count[descending(ranks[by_count])])
 
     def figure(self, name: str) -> Floats:
         """One of `FIGURES`, for every rule."""
         if name not in FIGURES:
             raise InputError(f"a rule's figure is one of {', '.join(FIGURES)}, not {name!r}")
-        return self._figures[name].astype(np.float64)
+        return self._figure(name).astype(np.float64, copy=False)
 
-    @cached_property
-    def _figures(self) -> dict[str, NDArray[np.int64 | np.float64]]:
+    def _figure(self, name: str) -> NDArray[np.int64 | np.float64]:
+        both, premise, conclusion = (column.astype(np.int64) for column in self.counts.T)
         n = self.objects
-        both, premise, conclusion = self.counts.T.astype(np.int64)
+        figures: dict[str, Callable[[], NDArray[np.int64 | np.float64]]] = {
+            "count": lambda: both,
+            "premise_count": lambda: premise,
+            "conclusion_count": lambda: conclusion,
+            "support": lambda: both / n,
+            "confidence": lambda: both / premise,
+            "lift": lambda: both * n / (premise * conclusion),
+            "leverage": lambda: (both * n - premise * conclusion) / n**2,
+            "conviction": lambda: premise * (n - conclusion) / (n * (premise - both)),
+        }
         with np.errstate(divide="ignore"):
-            conviction = premise * (n - conclusion) / (n * (premise - both))
-        shares = (
-            both / n,
-            both / premise,
-            both * n / (premise * conclusion),
-            (both * n - premise * conclusion) / n**2,
-            conviction,
-        )
-        return dict(zip(FIGURES, (both, premise, conclusion, *shares), strict=True))
+            return figures[name]()
 
     def measure(self, ground: ConceptGround, measure: Measure) -> Floats:
         """The concept measure of X ∪ Y, as a pertinence: for lift, the logarithm.
