@@ -1,4 +1,4 @@
-"""OPTCOVER, GreConD, `minimum` and the lattice against their targets; `--cpu` if busy."""
+"""Covers, the lattice and rules against their targets; `--cpu` if busy."""
 
 from __future__ import annotations
 
@@ -6,14 +6,19 @@ import gc
 import json
 import multiprocessing
 import statistics
+import tempfile
+from pathlib import Path
 
 from common import DATA, Report, clock, peak_megabytes, pyfim_count, scaled, table, timed, yardstick
+from reading import write_baskets
 
 from vrviz_engine.concepts.ground import ConceptGround
 from vrviz_engine.concepts.lattice import count_concepts
 from vrviz_engine.concepts.warm import warm_up
 from vrviz_engine.context import Context
 from vrviz_engine.measures import Measure
+from vrviz_engine.readers import read
+from vrviz_engine.rules import rule_sources, rules_of
 from vrviz_engine.session import commands
 from vrviz_engine.session.session import Session
 from vrviz_engine.session.snapshot import Status
@@ -40,6 +45,8 @@ def short(name: str) -> str:
 def prepare() -> None:
     """Load the kernels, and keep the libraries' objects out of the collector's rounds."""
     warm_up()
+    # Long rows have kernels of their own.
+    cover(table("roles/firewall1.txt"), Settings(measure=Measure.COVERAGE)).snapshot()
     gc.freeze()
 
 
@@ -134,8 +141,35 @@ def lattice(report: Report) -> None:
         report.seconds(f"{short(name)}, {least:,} or more objects: {count:,}", seconds, rival / 2)
 
 
+def rules(report: Report) -> None:
+    report.section("Rules")
+    for name in MUSHROOM, RETAIL:
+        ground = ConceptGround(table(name))
+        snapshot = Session(ground).apply(commands.RunToEnd())
+        seconds, count = timed(lambda g=ground, s=snapshot: len(rules_of(g, rule_sources(g, s))), 2)
+        report.seconds(f"{short(name)}: all {count:,}", seconds)
+
+
+def million() -> tuple[float, int, float]:
+    """In a process of its own, like `retail`."""
+    prepare()
+    with tempfile.TemporaryDirectory() as folder:
+        write_baskets(path := Path(folder, "million.dat"))
+        context = read(path).context
+    seconds, count = timed(lambda: len(cover(context, Settings()).snapshot().members()), 1)
+    return seconds, count, peak_megabytes()
+
+
+def large(report: Report) -> None:
+    report.section("A million baskets, ten million crosses")
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        seconds, count, megabytes = pool.apply(million)
+    report.seconds(f"whole cover: {count:,} concepts", seconds)
+    report.row("memory with reading", f"{megabytes:,.0f} MB")
+
+
 if __name__ == "__main__":
     results = Report()
-    for part in optcover, history, grecond, minimum, lattice:
+    for part in optcover, history, grecond, minimum, lattice, rules, large:
         part(results)
     results.close()

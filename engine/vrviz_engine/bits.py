@@ -23,6 +23,10 @@ LOW = (1 << 32) - 1
 #: An odd constant whose multiples spread small numbers over a word's high bits.
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
+#: Casts for kernels. An unsigned index spares the test for a negative one.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint32)
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -117,7 +121,7 @@ lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
 
 def descending(keys: NDArray[np.integer]) -> NDArray[np.int32]:
     """A stable argsort of keys below 2 ** 31, largest first, by sorting them packed."""
-    packed = np.multiply(keys, -1 << 32, dtype=np.int64)
+    packed: NDArray[np.int64] = np.multiply(keys, -1 << 32, dtype=np.int64)
     packed += np.arange(keys.size, dtype=np.int32)
     packed.sort()
     return packed.astype(np.int32)
@@ -156,4 +160,4 @@ def gallop(holders: NDArray[np.int32], low: int, high: int, g: int) -> int:
 def draw(state: Words, below: int) -> int:
     """In a kernel, the next random number from 0 to before `below`; `state` is one word."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return int(np.int64(state[0] >> np.uint64(33)) * below >> 31)
+    return signed(state[0] >> np.uint64(33)) * below >> 31

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from vrviz_engine.concepts.search import union_size, value, weights
+from vrviz_engine.concepts.pseudo import weights
+from vrviz_engine.concepts.search import union_size, value
 from vrviz_engine.concepts.table import Table, extent_of, intent_of
 from vrviz_engine.context import Indices
 from vrviz_engine.measures import Measure

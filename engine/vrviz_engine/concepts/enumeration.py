@@ -24,8 +24,10 @@ from vrviz_engine.bits import (
     kernel,
     lowest_bit,
     popcount,
+    signed,
     sort_falling,
     subkernel,
+    unsigned,
 )
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
@@ -125,7 +127,11 @@ def walk(
         if turn & 15 == 1 and _halted(job):
             break
         if top:
-            size, core, earlier = int(stack[top - 3]), int(stack[top - 2]), int(stack[top - 1])
+            size, core, earlier = (
+                signed(stack[top - 3]),
+                signed(stack[top - 2]),
+                signed(stack[top - 1]),
+            )
             top -= size + 3
             for i in range(size):
                 extent[i] = stack[top + i]
@@ -139,14 +145,14 @@ def walk(
             low, high = starts[extent[i]], starts[extent[i] + 1]
             longest, effort = max(longest, high - low), effort - (high - low)
             for p in range(np.uint64(low), np.uint64(high)):
-                m = np.uint32(items[p])
+                m = unsigned(items[p])
                 met[np.uint64(found)] = m
                 found += counts[m] == 0
                 counts[m] += 1
         width = closed_before = k = 0
         for i in range(found):
-            m = np.uint32(met[i])
-            count = np.int64(counts[m])
+            m = unsigned(met[i])
+            count = signed(counts[m])
             counts[m], frequent[np.uint64(k)] = 0, count << 32 | m
             k += (count >= least) & (count < size)
             if count == size:
@@ -167,7 +173,7 @@ def walk(
         if k * words <= crosses:
             before, after = free, 0
             for i in range(k):
-                m = np.uint32(frequent[i] & LOW)
+                m = unsigned(frequent[i] & LOW)
                 place = before if m < core else after
                 before, after = before + (m < core), after + (m > core)
                 keys[np.uint64(place)], counts[m] = frequent[i], place + 1
@@ -179,7 +185,7 @@ def walk(
             for i in range(size):
                 g, bit = extent[i], ONE << np.uint64(i & 63)
                 for p in range(np.uint64(starts[g]), np.uint64(starts[g + 1])):
-                    bits[np.uint64(counts[np.uint32(items[p])] * words + (i >> 6))] |= bit
+                    bits[np.uint64(counts[unsigned(items[p])] * words + (i >> 6))] |= bit
             records, used = _dive(
                 bits, keys, k, free, words, levels, intent, width, records, used, job
             )
@@ -203,7 +209,7 @@ def walk(
                         counts[items[p]] += 1
                     p -= 1
         for i in range(k):
-            counts[np.uint32(frequent[i] & LOW)] = 0
+            counts[unsigned(frequent[i] & LOW)] = 0
     return records[:used], root
 
 
@@ -280,7 +286,7 @@ def _sift(
         elif at == last:
             keys[row, last], lacking[last] = key, ~word
             last += ONE
-    end = np.int64(last)
+    end = signed(last)
     for i in range(min(free - kept, end - free)):
         keys[row, kept + i] = keys[row, end - 1 - i]
     return kept, end - free + kept

@@ -24,7 +24,9 @@ from vrviz_engine.bits import (
     kernel,
     lowest_bit,
     popcount,
+    signed,
     subkernel,
+    unsigned,
 )
 from vrviz_engine.concepts.concept import Concept
 from vrviz_engine.concepts.coverage import ByCoverage, covering
@@ -158,7 +160,7 @@ def _short_row(starts: Offsets, extent: Words, length: int) -> int:
     for i in range(length):
         word = extent[1, i]
         while word:
-            g = np.int64(extent[0, i]) * 64 + lowest_bit(word)
+            g = signed(extent[0, i]) * 64 + lowest_bit(word)
             if starts[g + 1] - starts[g] < fewest:
                 best, fewest = g, starts[g + 1] - starts[g]
             word, tried = word & word - ONE, tried + 1
@@ -174,7 +176,7 @@ def _open_rows(table: Table, uncovered: Words, passed: Indices, extent: Words, l
     for i in range(length):
         word = extent[1, i]
         while word:
-            g = np.int64(extent[0, i]) * 64 + lowest_bit(word)
+            g = signed(extent[0, i]) * 64 + lowest_bit(word)
             word &= word - ONE
             for p in range(starts[g] + passed[g], starts[g + 1]):
                 if uncovered[addresses[p] >> 6] >> np.uint64(addresses[p] & 63) & ONE:
@@ -211,7 +213,7 @@ def _close(
         if slot >= 0:
             base = np.uint64(slot * bits.shape[1])
             for i in range(length):
-                lacking = extent[1, i] & ~bits[np.uint32(slot), extent[0, i]]
+                lacking = extent[1, i] & ~bits[unsigned(slot), extent[0, i]]
                 if lacking:
                     break
                 new += popcount(extent[1, i] & uncovered[base + extent[0, i]])
@@ -219,7 +221,7 @@ def _close(
             for i in range(length):
                 lacking = extent[1, i]
                 while lacking:
-                    g = np.int64(extent[0, i]) * 64 + lowest_bit(lacking)
+                    g = signed(extent[0, i]) * 64 + lowest_bit(lacking)
                     place = gallop(holders, place, end, g)
                     if holders[place] != g:
                         break
@@ -231,7 +233,7 @@ def _close(
         if not lacking:
             gain, width = gain + new * columns.weights[m], width + columns.weights[m]
             code += columns.hashes[m]
-    return gain, width, int(np.int64(code))
+    return gain, width, signed(code)
 
 
 @subkernel
@@ -252,7 +254,7 @@ def _deliver(
         for i in range(length if items.size else 0):
             word = extent[1, i]
             while word:
-                g = np.int64(extent[0, i]) * 64 + lowest_bit(word)
+                g = signed(extent[0, i]) * 64 + lowest_bit(word)
                 word &= word - ONE
                 for p in range(starts[g], starts[g + 1]):
                     m = items[p]
@@ -369,7 +371,7 @@ def _climb(
                 _set_key(tree, leaves + m, 0)
             barred = gain == 0
             for other in banned:
-                barred |= np.int64(other) == code
+                barred |= signed(other) == code
             if barred:
                 continue
             turn += depth == 0

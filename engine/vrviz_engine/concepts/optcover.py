@@ -8,10 +8,10 @@ from functools import cmp_to_key
 
 import numpy as np
 
-from vrviz_engine.bits import ONE, Flags, Words, bare_kernel
+from vrviz_engine.bits import ONE, Flags, Words, bare_kernel, signed
 from vrviz_engine.concepts.concept import Concept, measure_set
-from vrviz_engine.concepts.pseudo import by_attribute, by_object
-from vrviz_engine.concepts.search import compare, search, weights
+from vrviz_engine.concepts.pseudo import by_attribute, by_object, gather, weights
+from vrviz_engine.concepts.search import compare, search
 from vrviz_engine.concepts.table import Table, first_equal, footprint
 from vrviz_engine.context import Indices
 from vrviz_engine.measures import Measure
@@ -55,7 +55,11 @@ class OptCover:
         # The shares favour few attributes, and have no good bound from the objects' side.
         n = table.starts.size - 1
         self._flips_below = 0 if settings.measure.is_share else n + self._always_scored
-        self._weights = weights(settings.measure, n, table.supports)
+        self._supports = table.supports
+        self._columns = self._supports, n, weights(settings.measure, n, self._supports)
+        # These two only fall as an intent grows, so m's closure sets a least size for the best.
+        falls = settings.measure in (Measure.BOND, Measure.ALL_CONFIDENCE) and self._least[1] == 1
+        self._floor = self._unscored if falls else 0.0
         self._local = np.full(table.slots.size, -1, np.int32)
         self._scratch = np.zeros(table.bits.shape[1], np.uint64)
         # A couple without a candidate speaks for those of equal rows and columns, of which
@@ -116,7 +120,7 @@ class OptCover:
         table = self._table
         row = table.items[table.starts[g] : table.starts[g + 1]]
         lines = by_attribute(table, self._uncovered, row, m, self._local)
-        support = table.column_starts.item(m + 1) - table.column_starts.item(m)
+        support = self._supports.item(m)
         if row.size > max(support, _SHORT) and support < self._flips_below:
             return row, by_object(lines, int(row.searchsorted(m)), support), True
         return row, lines, False
@@ -129,14 +133,15 @@ class OptCover:
         rejected: frozenset[Box],
         progress: Progress,
     ) -> tuple[list[Candidate], bool]:
-        table, row, wanted = self._table, pseudo[0], count
+        table, (row, _, flipped), wanted = self._table, pseudo, count
         while True:
+            floor = self._floor if wanted == 1 else 0.0
             intents, figures, found, proved = search(
                 table,
                 *pseudo,
+                *gather(*pseudo, *self._columns, self._least[flipped], floor),
                 self._code,
                 self._unscored,
-                self._weights,
                 *self._least,
                 wanted,
                 budget,
@@ -197,7 +202,7 @@ def _next_couple(
     for place in range(cursor, order.size):
         p = order[place]
         if uncovered[addresses[p] >> 6] >> np.uint64(addresses[p] & 63) & ONE:
-            g, after, m = 0, starts.size - 1, np.int64(items[p])
+            g, after, m = 0, starts.size - 1, signed(items[p])
             while g + 1 < after:
                 middle = (g + after) >> 1
                 g, after = (middle, after) if starts[middle] <= p else (g, middle)

@@ -7,8 +7,8 @@ by falling count; child i adds the i-th, may add earlier ones, and must not clos
 So every span below child i is at most that child's, and its bound is the measure at that size
 with the most favourable earlier lines. Children are visited best bound first.
 
-Equal lines always come together, so the first of them stands for all. The concept with every line
-is weighed apart from the walk, which can then drop each line that only leads there.
+The concept with every line is weighed apart from the walk, which can then drop each line that only
+leads there.
 """
 
 from __future__ import annotations
@@ -20,7 +20,6 @@ import numpy as np
 from vrviz_engine.bits import (
     LOW,
     ONE,
-    SPREAD,
     ZERO,
     Flags,
     Floats,
@@ -31,7 +30,20 @@ from vrviz_engine.bits import (
     kernel,
     lowest_bit,
     popcount,
+    signed,
     sort_falling,
+)
+from vrviz_engine.concepts.pseudo import (
+    COUNT,
+    HOLDING,
+    LEAST,
+    MEASURED,
+    MOST,
+    NEW,
+    NEXT,
+    OPEN,
+    UNION,
+    WIDTH,
 )
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
@@ -46,11 +58,6 @@ _STACK = 1 << 25
 _CROWD = 32
 #: A span with fewer bits than one in this many words is read through a list of its words.
 _THIN = 4
-#: What `_gather` says of the lines that one stands for: their bits, how many they are, how many
-#: some object lacks, the least and most support of those, and a floor for any union with them
-#: and m. Then, of each line: its uncovered couples, and its next equal or -1. Last, within the
-#: span in hand: their uncovered couples, and how many of them have any.
-_COUNT, _WIDTH, _MEASURED, _LEAST, _MOST, _UNION, _OPEN, _NEXT, _NEW, _HOLDING = range(10)
 #: Of a level: where its free lines end and the excluded do, the children tried, the lines chosen,
 #: bond's denominator, and the least span that can still place.
 _FREE, _END, _TURN, _TAKEN, _BELOW, _NEED = range(6)
@@ -72,7 +79,7 @@ def value(
     """The measure of a concept with `size` objects and `width` attributes.
 
     The rest describes its `measured` attributes, those that some object lacks: the least and
-    most support, the sum of their `weights`, and the objects with any.
+    most support, the sum of their `pseudo.weights`, and the objects with any.
     """
     if measure == BOND:
         return size / union
@@ -87,14 +94,6 @@ def value(
     if measure == GAIN:
         return float(size * width - size - width)
     return float(new)
-
-
-def weights(measure: Measure, n: int, supports: Offsets) -> Floats:
-    """What each attribute adds to a sum: log(n / support) for lift, else 1 / support."""
-    held = np.maximum(supports, 1)
-    return np.where(
-        supports < n, np.log(max(n, 1) / held) if measure is Measure.LIFT else 1 / held, 0
-    )
 
 
 @bare_kernel
@@ -140,87 +139,6 @@ def _ceiling(least: float) -> int:
     return math.ceil(min(least, 1e18) * (1 - 1e-7) - 1e-7) if least > 0 else 0
 
 
-@bare_subkernel
-def _first_need(
-    column_starts: Offsets, row: Indices, n: int, counts: Offsets, full: int, threshold: float
-) -> int:
-    """The objects that a concept needs to match the closure of m in bond or all-confidence."""
-    measured, union = 0, full
-    for j in range(row.size):
-        if counts[j] == full:
-            support = column_starts[row[j] + 1] - column_starts[row[j]]
-            if support < n:
-                measured, union = measured + 1, union + support - full
-    return _ceiling(full * (full / union if measured > 1 else threshold * measured))
-
-
-@bare_subkernel
-def _gather(
-    lines: Words, counts: Offsets, need: int, firsts: Indices, facts: Offsets, heads: Indices
-) -> int:
-    """Find the equals among the lines with `need` bits: each one's head, else -1.
-
-    `firsts` is an empty hash table. Returns the number of heads.
-    """
-    _, k, length = lines.shape
-    distinct = 0
-    for j in range(k):
-        heads[j] = -1
-        if counts[j] < need:
-            continue
-        code, fresh = ZERO, 0
-        for w in range(length):
-            fresh += popcount(lines[1, j, w])
-            code = (lines[0, j, w] ^ lines[0, j, w] >> np.uint64(29) ^ code) * SPREAD
-            code ^= code >> np.uint64(32)
-        place = np.int64(code >> np.uint64(33)) * firsts.size >> 31
-        while firsts[place]:
-            first, w = firsts[place] - 1, 0
-            while w < length and lines[0, first, w] == lines[0, j, w]:
-                w += 1
-            if w == length:
-                break
-            place = place + 1 if place + 1 < firsts.size else 0
-        if not firsts[place]:
-            for fact in range(8):
-                facts[j, fact] = 0
-            firsts[place], facts[j, _COUNT], facts[j, _LEAST] = j + 1, counts[j], LOW
-            facts[j, _NEXT], distinct = -1, distinct + 1
-        first = heads[j] = firsts[place] - 1
-        if first != j:
-            facts[j, _NEXT], facts[first, _NEXT] = facts[first, _NEXT], j
-        facts[first, _WIDTH] += 1
-        facts[j, _OPEN] = fresh
-    return distinct
-
-
-@bare_subkernel
-def _describe(
-    column_starts: Offsets,
-    row: Indices,
-    n: int,
-    full: int,
-    heads: Indices,
-    weights: Floats,
-    facts: Offsets,
-    sums: Floats,
-) -> None:
-    """Add what the whole table says of the attributes to their heads' facts and sums of weights."""
-    for j in range(row.size):
-        first = heads[j]
-        sums[j] = 0.0
-        if first < 0:
-            continue
-        support = column_starts[row[j] + 1] - column_starts[row[j]]
-        if support < n:
-            union = support + (full - facts[first, _COUNT] if full < n else 0)
-            facts[first, _MEASURED] += 1
-            facts[first, _LEAST] = min(facts[first, _LEAST], support)
-            facts[first, _MOST] = max(facts[first, _MOST], support)
-            facts[first, _UNION] = max(facts[first, _UNION], union)
-            sums[first] += weights[row[j]]
-
-
 @inlined
 def _shared(
     lines: Words, side: int, j: int, spans: Words, level: int, words: Words, listed: int
@@ -245,11 +163,11 @@ def _new_couples(
     """A span's uncovered couples in the lines that `head` stands for, also noted in `facts`."""
     new, holding, j = 0, 0, head
     while j >= 0:
-        if facts[j, _OPEN]:
+        if facts[j, OPEN]:
             count = _shared(lines, 1, j, spans, level, words, listed)
             new, holding = new + count, holding + (count > 0)
-        j = facts[j, _NEXT]
-    facts[head, _NEW], facts[head, _HOLDING] = new, holding
+        j = facts[j, NEXT]
+    facts[head, NEW], facts[head, HOLDING] = new, holding
     return new
 
 
@@ -271,7 +189,7 @@ def _spell(facts: Offsets, j: int, below: int, intents: Words, place: int) -> in
     last = 0
     while j >= 0:
         intents[place, j >> 6] |= np.uint64(j < below) << np.uint64(j & 63)
-        last, j = max(last, j), facts[j, _NEXT]
+        last, j = max(last, j), facts[j, NEXT]
     return last
 
 
@@ -287,7 +205,7 @@ def _precedes(intents: Words, first: int, second: int) -> bool:
             rest = intents[without, w] >> at
             for later in range(w + 1, intents.shape[1]):
                 rest |= intents[without, later]
-            return (rest != ZERO) == (without == second)
+            return (popcount(rest) > 0) == (without == second)
     return False
 
 
@@ -322,7 +240,7 @@ def _first_below(
     """
     last, place = 0, intents.shape[0] - 1
     for i in range(taken):
-        last = max(last, _spell(facts, np.int64(chosen[i]), LOW, intents, place))
+        last = max(last, _spell(facts, signed(chosen[i]), LOW, intents, place))
     for i in range(pick):
         _spell(facts, keys[level, i] & LOW, last, intents, place)
 
@@ -340,11 +258,11 @@ def _union(
     """Bond's denominator for the `chosen` lines. `measured` is scratch too."""
     count = 0
     for i in range(taken):
-        j = np.int64(chosen[i])
+        j = signed(chosen[i])
         while j >= 0:
             m = measured[count] = row[j]
             count += table.column_starts[m + 1] - table.column_starts[m] < table.starts.size - 1
-            j = facts[j, _NEXT]
+            j = facts[j, NEXT]
     return union_size(table, measured, count, scratch)
 
 
@@ -368,7 +286,7 @@ def _narrow(
     """
     widest = width
     for i in range(free):
-        widest += facts[keys[level, i] & LOW, _WIDTH]
+        widest += facts[keys[level, i] & LOW, WIDTH]
     while free:
         if measure < LIFT:
             least = floor * scale
@@ -382,7 +300,7 @@ def _narrow(
         for i in range(free):
             key = keys[level, kept] = keys[level, i]
             kept += key >> 32 >= need
-            widest -= facts[key & LOW, _WIDTH] * (key >> 32 < need)
+            widest -= facts[key & LOW, WIDTH] * (key >> 32 < need)
         free = kept
     return free, need
 
@@ -400,10 +318,10 @@ def _arrange(
         j, rank = key & LOW, key >> 32
         if by_rarity:
             # These two hang on the rarest attribute, so that one comes last and makes the child.
-            rank = facts[j, _LEAST]
+            rank = facts[j, LEAST]
         elif measure == COVERAGE:
             # Lines that add nothing go first, where their own children are cut at once.
-            rank += (facts[j, _NEW] == 0) << 30
+            rank += (facts[j, NEW] == 0) << 30
         spare[j], keys[level, i] = key, rank << 32 | j
     sort_falling(keys, level, free)
     for i in range(free):
@@ -427,12 +345,12 @@ def _bound_areas(
     for i in range(free):
         j, count = keys[level, i] & LOW, keys[level, i] >> 32
         if measure == GAIN:
-            width += facts[j, _WIDTH]
+            width += facts[j, WIDTH]
             bounds[level, i] = count * width - count - width
         else:
             other_new, other_holding = (
-                other_new + facts[j, _NEW],
-                other_holding + facts[j, _HOLDING],
+                other_new + facts[j, NEW],
+                other_holding + facts[j, HOLDING],
             )
             bounds[level, i] = min(new, count * holding) + min(other_new, count * other_holding)
 
@@ -454,19 +372,19 @@ def _bound_correlations(
     mean, rarest, others, excess = weight / measured, n, 0, 0.0
     for i in range(free):
         j, count = keys[level, i] & LOW, keys[level, i] >> 32
-        others, rarest = others + facts[j, _WIDTH], min(rarest, facts[j, _LEAST])
+        others, rarest = others + facts[j, WIDTH], min(rarest, facts[j, LEAST])
         if measure == CONFIDENCE:
             # The mean moves most when a gain is spread over few attributes, a loss over many.
-            own = sums[j] - mean * facts[j, _WIDTH]
-            spread = measured + (facts[j, _WIDTH] if own + excess > 0 else others)
+            own = sums[j] - mean * facts[j, WIDTH]
+            spread = measured + (facts[j, WIDTH] if own + excess > 0 else others)
             weight = min(mean + (own + excess) / spread, max(mean, 1 / rarest))
             excess += max(own, 0.0)
         else:
             weight += sums[j]
         low, high, any_of = (
             min(least, rarest),
-            max(most, facts[j, _MOST]),
-            max(union, facts[j, _UNION]),
+            max(most, facts[j, MOST]),
+            max(union, facts[j, UNION]),
         )
         bound = value(measure, n, count, 0, 1, low, high, weight, any_of, 0)
         # Below no measured attribute, a child may have only one, and so the threshold.
@@ -479,9 +397,10 @@ def search(
     row: Indices,
     lines: Words,
     flipped: bool,
+    facts: Offsets,
+    sums: Floats,
     measure: int,
     threshold: float,
-    weights: Floats,
     min_objects: int,
     min_attributes: int,
     wanted: int,
@@ -489,7 +408,7 @@ def search(
     scratch: Words,
     stop: Flags,
 ) -> tuple[Words, Floats, int, bool]:
-    """The `wanted` best concepts of a pseudo-concept, best first; `row` is its attributes.
+    """The `wanted` best concepts of a pseudo-concept, best first, over the attributes `row`.
 
     Returns their intents as bits over `row`; for each its pertinence, new couples, objects and
     measured attributes; how many rows of those are filled; and whether the search ended within
@@ -497,47 +416,38 @@ def search(
 
     Only gain and coverage can be `flipped`, and lift if some object lacks m.
     """
-    column_starts, n, (_, k, length) = table.column_starts, table.starts.size - 1, lines.shape
+    n, (_, k, length) = table.starts.size - 1, lines.shape
     need, min_width = (min_attributes, min_objects) if flipped else (min_objects, min_attributes)
-    counts, words = np.empty(k, np.int64), np.empty(length, np.uint64)
-    ends = np.empty((2, length), np.uint64)
-    full = root = last = 0
+    # The spans of the two ends of the lattice: that of no line, and that of all.
+    ends, words = np.empty((2, length), np.uint64), np.empty(length, np.uint64)
     for w in range(length):
         every, j = ~ZERO, 0
         while every and j < k:
             every, j = every & lines[0, j, w], j + 1
         ends[0, w], ends[1, w] = ~ZERO, every
+    full = root = distinct = last = universal = gathered = 0
     for j in range(k):
-        count = counts[j] = _shared(lines, 0, j, ends, 0, words, 0)
-        if count > full:
-            full, root = count, j
-    common = _shared(lines, 0, root, ends, 1, words, 0)
-    if wanted == 1 and min_attributes == 1 and measure <= ALL_CONFIDENCE:
-        need = max(need, _first_need(column_starts, row, n, counts, full, min(threshold, 1.0)))
-    facts, heads = np.empty((k, 10), np.int64), np.empty(k, np.int32)
-    distinct = _gather(lines, counts, need, np.zeros(2 * k, np.int32), facts, heads)
-    sums, universal, heaviest = np.empty(row.size), 0, 0.0
-    if flipped:
-        for j in range(row.size):
-            sums[j] = weights[row[j]]
-            universal, heaviest = universal + (sums[j] == 0), max(heaviest, sums[j])
-            last = j if ends[1, j >> 6] >> np.uint64(j & 63) & ONE else last
-    elif measure <= LIFT:
-        _describe(column_starts, row, n, full, heads, weights, facts, sums)
+        distinct, gathered = distinct + (facts[j, WIDTH] > 0), gathered + facts[j, WIDTH]
+        if facts[j, COUNT] > full:
+            full, root = facts[j, COUNT], j
+    common, heaviest = _shared(lines, 0, root, ends, 1, words, 0), 0.0
+    for j in range(row.size if flipped else 0):
+        universal, heaviest = universal + (sums[j] == 0), max(heaviest, sums[j])
+        last = j if ends[1, j >> 6] >> np.uint64(j & 63) & ONE else last
 
     levels = min(distinct, full, _STACK // distinct + 2) + 1
     spans = np.empty((levels, length), np.uint64)
     # Per level: its lines as count << 32 | position, the free before the excluded; their bounds.
     keys, bounds = np.empty((levels, distinct), np.int64), np.empty((levels, distinct))
-    marks = np.empty((levels, 6), np.int64)
+    marks, spare = np.empty((levels, 6), np.int64), np.empty(k, np.int64)
     chosen, measured_set = np.empty(k, np.int32), np.empty(k, np.int32)
     intents = np.empty((wanted + 1, (row.size + 63) >> 6), np.uint64)
     figures = np.empty((wanted + 1, 4))
     # Level 0 is a stand-in parent of two: the closure of `root`, and the concept with every line.
     place = 0
     for j in range(k):
-        if heads[j] == j and j != root:
-            keys[0, place], bounds[0, place] = counts[j] << 32 | j, -np.inf
+        if facts[j, WIDTH] and j != root:
+            keys[0, place], bounds[0, place] = facts[j, COUNT] << 32 | j, -np.inf
             place += 1
     marks[0, _FREE] = marks[0, _END] = distinct
     marks[0, _TAKEN] = marks[0, _BELOW] = 0
@@ -548,7 +458,7 @@ def search(
         if level < 0:
             # Where the concept with every line may well be the best, it comes first.
             apart, begun = begun == (measure <= ANY_CONFIDENCE), begun + 1
-            if apart and not need <= common < full:
+            if apart and not (gathered == k and need <= common < full):
                 continue
             for w in range(length):
                 spans[0, w] = ends[1 if apart else 0, w]
@@ -600,11 +510,11 @@ def search(
         if measure == COVERAGE:
             count = 0
             for i in range(taken + pick):
-                j = np.int64(chosen[i]) if i < taken else keys[level, i - taken] & LOW
+                j = signed(chosen[i]) if i < taken else keys[level, i - taken] & LOW
                 count += _new_couples(lines, facts, j, spans, child, words, listed)
             if count < floor:
                 continue
-        first = np.int64(words[0]) if listed else 0
+        first = signed(words[0]) if listed else 0
         while not spans[child, first]:
             first += 1
         repeated = False
@@ -630,11 +540,11 @@ def search(
         least, weight, union = n, 0.0, marks[level, _BELOW]
         for i in range(taken):
             j = chosen[i]
-            width += facts[j, _WIDTH]
+            width += facts[j, WIDTH]
             if measure <= LIFT and not flipped:
-                measured, weight = measured + facts[j, _MEASURED], weight + sums[j]
-                least, most = min(least, facts[j, _LEAST]), max(most, facts[j, _MOST])
-                union = max(union, facts[j, _UNION])
+                measured, weight = measured + facts[j, MEASURED], weight + sums[j]
+                least, most = min(least, facts[j, LEAST]), max(most, facts[j, MOST])
+                union = max(union, facts[j, UNION])
         if flipped and measure == LIFT:
             measured, weight = size - universal, _span_weight(lines, added, spans, child, sums)
         objects = width if flipped else size
@@ -652,10 +562,10 @@ def search(
         new = holding = 0
         if places:
             for i in range(taken):
-                j = np.int64(chosen[i])
+                j = signed(chosen[i])
                 if measure != COVERAGE:
                     _new_couples(lines, facts, j, spans, child, words, listed)
-                new, holding = new + facts[j, _NEW], holding + facts[j, _HOLDING]
+                new, holding = new + facts[j, NEW], holding + facts[j, HOLDING]
         if measure == COVERAGE:
             pertinence = float(new)
             places = pertinence >= floor
@@ -663,7 +573,7 @@ def search(
             for w in range(intents.shape[1]):
                 intents[found, w] = spans[child, w] if flipped else ZERO
             for i in range(0 if flipped else taken):
-                _spell(facts, np.int64(chosen[i]), k, intents, found)
+                _spell(facts, signed(chosen[i]), k, intents, found)
             figures[found, 0], figures[found, 1] = pertinence, new
             figures[found, 2], figures[found, 3] = objects, measured
             _keep(measure, intents, figures, found)
@@ -685,7 +595,7 @@ def search(
             )
         if not free:
             continue
-        _arrange(measure, facts, keys, child, free, counts)
+        _arrange(measure, facts, keys, child, free, spare)
         if measure > LIFT:
             _bound_areas(measure, facts, keys, bounds, child, free, width, new, holding)
         elif not flipped:
@@ -694,7 +604,7 @@ def search(
         best = -np.inf
         for i in range(free):
             j = keys[child, i] & LOW
-            width += facts[j, _WIDTH]
+            width += facts[j, WIDTH]
             if width < min_width:
                 bounds[child, i] = -np.inf
             elif flipped and measure == LIFT:

@@ -19,6 +19,8 @@ from vrviz_engine.bits import (
     descending,
     kernel,
     popcount,
+    signed,
+    unsigned,
 )
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
@@ -134,7 +136,7 @@ def _shared_objects(table: Table, m: int, counts: Indices, met: Indices) -> int:
     for place in range(column_starts[m], column_starts[m + 1]):
         g = holders[place]
         for p in range(np.uint64(starts[g]), np.uint64(starts[g + 1])):
-            other = np.uint32(items[p])
+            other = unsigned(items[p])
             met[size] = other
             size += counts[other] == 0
             counts[other] += 1
@@ -161,7 +163,7 @@ def _survey_columns(
             g = holders[place]
             total = 0
             for p in range(np.uint64(starts[g]), np.uint64(starts[g + 1])):
-                total += counts[np.uint32(items[p])]
+                total += counts[unsigned(items[p])]
             sizes[couples[place]] = total
         own = column_starts[m + 1] - column_starts[m]
         # Of the partners that share equally many objects, the rarest is best by every measure.
@@ -169,7 +171,7 @@ def _survey_columns(
             rarest[both] = n if best.size else 0
         for i in range(partners):
             a = met[i]
-            both, other = np.int64(counts[a]), column_starts[a + 1] - column_starts[a]
+            both, other = signed(counts[a]), column_starts[a + 1] - column_starts[a]
             counts[a] = 0
             if other < rarest[both] and a != m:
                 rarest[both] = other
@@ -214,4 +216,4 @@ def _pair_columns(
                 both = max(both, counts[a])
                 counts[a] = 0
             if both and supports[runs[run]] < n:
-                _raise(best, names[i], supports[i], supports[runs[run]], np.int64(both))
+                _raise(best, names[i], supports[i], supports[runs[run]], signed(both))

@@ -17,6 +17,7 @@ from vrviz_engine.bits import (
     gallop,
     kernel,
     lowest_bit,
+    signed,
 )
 from vrviz_engine.context import Context, Indices, Offsets
 
@@ -68,7 +69,7 @@ def index(context: Context) -> Table:
 
 def for_kernels(starts: Offsets, items: Indices) -> tuple[Offsets, Indices]:
     """Lists in the one layout that kernels are compiled for."""
-    return np.require(starts, np.int64, "CW"), np.require(items, np.int32, "CW")
+    return np.require(starts, np.int64, ["C", "W"]), np.require(items, np.int32, ["C", "W"])
 
 
 def index_rows(starts: Offsets, items: Indices, width: int) -> Table:
@@ -284,7 +285,7 @@ def first_equal(starts: Offsets, items: Indices) -> Indices:
         for p in range(starts[i], starts[i + 1]):
             code = (code + np.uint64(items[p] + 1)) * SPREAD
             code ^= code >> np.uint64(32)
-        place = np.int64(code >> ONE) & room - 1
+        place = signed(code >> ONE) & room - 1
         while seen[place]:
             other, same = seen[place] - 1, 0
             if starts[other + 1] - starts[other] == length:

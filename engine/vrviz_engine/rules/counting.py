@@ -16,6 +16,8 @@ from vrviz_engine.bits import (
     inlined,
     kernel,
     popcount,
+    signed,
+    unsigned,
 )
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
@@ -94,7 +96,7 @@ def _lay(table: Table, columns: Columns, i: int) -> int:
         reach[j] = offset + frequent.shape[1]
     for place in range(size):
         number[members[place]] = -1
-    return k
+    return signed(k)
 
 
 @inlined
@@ -102,11 +104,11 @@ def _meet(bits: Words, reach: Indices, shared: Words, subset: Indices, length: i
     """Set `shared` to the objects with the first `length` of `subset`; return their reach."""
     words = shared.size
     for p in range(length):
-        words = min(words, np.int64(reach[subset[p]]))
+        words = min(words, signed(reach[subset[p]]))
     for w in range(words):
         shared[w] = ~ZERO
     for p in range(length):
-        j = np.uint32(subset[p])
+        j = unsigned(subset[p])
         for w in range(words):
             shared[w] &= bits[j, w]
     return words
@@ -122,7 +124,7 @@ def _rest(columns: Columns, k: int, subset: Indices, length: int, size: int) -> 
     for j in range(k):
         if not skipped[j]:
             if not words:
-                words = np.int64(reach[j])
+                words = signed(reach[j])
                 for w in range(words):
                     shared[w] = ~ZERO
             count = 0
@@ -151,13 +153,13 @@ def _extend(
         counts[at + j] = 0
     if listed * 4 <= words + 8:
         for p in range(listed):
-            w = np.uint32(live[p])
+            w = unsigned(live[p])
             for j in range(k):
                 counts[np.uint64(at + j)] += popcount(shared[w] & bits[j, w])
     else:
         for j in range(k):
             count = 0
-            for w in range(min(words, np.int64(reach[j]))):
+            for w in range(min(words, signed(reach[j]))):
                 count += popcount(shared[w] & bits[j, w])
             counts[at + j] = count
     counts[at + k] = _rest(columns, k, subset, length, size)
@@ -207,7 +209,7 @@ def find_rules(
                     names[place], place = names[place - 1], place - 1
                 names[place] = m
             _extend(columns, k, premise, length, size, memo, 0)
-            held, whole = np.int64(memo[premise[0]]), (1 << length) - 1
+            held, whole = signed(memo[premise[0]]), (1 << length) - 1
             if held / n < min_support:
                 continue
             for j in range(k):
@@ -221,7 +223,7 @@ def find_rules(
                             (code * SPREAD >> ONE) + np.uint64(premise[x]),
                         )
                         count += 1
-                at = np.int64(code % np.uint64(slots) + ONE) * entry
+                at = signed(code % np.uint64(slots) + ONE) * entry
                 known = memo[at] == count
                 memo[at] = count
                 for x in range(count):
@@ -230,7 +232,7 @@ def find_rules(
                 at += 1 + longest
                 if not known:
                     _extend(columns, k, subset, count, size, memo, at)
-                theirs = np.int64(memo[at + subset[0]])
+                theirs = signed(memo[at + subset[0]])
                 parts[part, 0], parts[part, 1] = theirs, memo[at + k]
                 for j in range(k):
                     kept[j] &= memo[j] * theirs > memo[np.uint64(at + j)] * held
@@ -242,13 +244,13 @@ def find_rules(
             for y in range(k + with_rest):
                 if y < k:
                     m = items[first + y]
-                    j = np.uint32(columns.places[np.uint32(m)])
+                    j = unsigned(columns.places[unsigned(m)])
                     if not wanted[cell + y] & kept[j]:
                         continue
-                    conclusion, count = np.int64(m), np.int64(memo[j])
+                    conclusion, count = signed(m), signed(memo[j])
                     support = column_starts[m + 1] - column_starts[m]
                 else:
-                    conclusion, count, support = REST, size, np.int64(memo[k])
+                    conclusion, count, support = REST, size, signed(memo[k])
                 if count / n < min_support or count / held < min_confidence:
                     continue
                 row = np.uint64(used)
@@ -256,7 +258,7 @@ def find_rules(
                 rows[row, 3], rows[row, 4] = held, support
                 for x in range(longest):
                     rows[row, PREMISE + x] = names[x] if x < length else -1
-                keys[row] = np.int64((1 - count / held) * scale) << shift | used
+                keys[row] = signed((1 - count / held) * scale) << shift | used
                 used += 1
         ends[i - chunk[0] + 1] = used
     return ends
@@ -275,7 +277,7 @@ def count_rests(
     counts, subset = np.zeros(targets.size, np.int64), np.empty(premises.shape[1], np.int32)
     k = 0
     for r in range(targets.size):
-        i, length = np.int64(targets[r]), 0
+        i, length = signed(targets[r]), 0
         if r == 0 or i != targets[r - 1]:
             if stop[0]:
                 break
