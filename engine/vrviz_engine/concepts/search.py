@@ -582,14 +582,9 @@ def search(
 
         if found == wanted:
             # Below the root, the confidences add no attribute that is rarer than a chosen one.
-            share = (
-                union
-                if measure == BOND
-                else most
-                if measure == ALL_CONFIDENCE
-                else least * (level > 0)
-            )
-            scale = heaviest if measure == LIFT else np.float64(share)
+            scale = heaviest if measure == LIFT else float(least if level else 0)
+            if measure <= ALL_CONFIDENCE:
+                scale = float(union if measure == BOND else most)
             free, enough = _narrow(
                 measure, floor, scale, n, facts, keys, child, free, width, enough
             )

@@ -19,7 +19,8 @@ from vrviz_engine.settings import Method
 def rule_source(ground: ConceptGround, concept: Box, rivals: Iterable[Candidate]) -> Box | None:
     """`concept` if it has rules, else the first of its lane's candidates that has; or None."""
     boxes = concept, *(rival.box for rival in rivals)
-    return next((box for box in boxes if telling(ground, box).size > 1), None)
+    wide = (box for box in boxes if box.sizes[1] > 1)
+    return next((box for box in wide if telling(ground, box).size > 1), None)
 
 
 def rule_sources(
