@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from llvmlite import ir
 from numba import njit, types
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic
@@ -115,6 +116,21 @@ def _lowest_bit(_context: Any, _word: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
+def _prefetch(_context: Any, array: Any, _index: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        place = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        # For reading, into the nearest cache, of data.
+        builder.call(hint, [builder.bitcast(place, pointer), number(0), number(3), number(1)])
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), generate
+
+
+#: Start to load an entry of a flat array, so that a loop over scattered rows need not wait.
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
 
@@ -141,6 +157,16 @@ def sort_falling(keys: NDArray[np.int64], level: int, count: int) -> None:
                 j -= gap
             keys[level, j] = key
         gap //= 3
+
+
+@inlined
+def look_ahead(
+    holders: NDArray[np.int32], place: int, starts: NDArray[np.int64], entries: NDArray[Any]
+) -> None:
+    """In a kernel at `place` in `holders`, prefetch the rows of those that come soon."""
+    if place + 16 < holders.size:
+        prefetch(starts, holders[place + 16])
+        prefetch(entries, starts[holders[place + 8]])
 
 
 @inlined

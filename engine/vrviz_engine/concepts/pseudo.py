@@ -15,6 +15,7 @@ from vrviz_engine.bits import (
     Floats,
     Words,
     kernel,
+    look_ahead,
     lowest_bit,
     popcount,
     signed,
@@ -76,6 +77,8 @@ def by_attribute(table: Table, uncovered: Words, row: Indices, m: int, local: In
         local[row[j]] = j
     for i in range(support):
         g = holders[first + i]
+        look_ahead(holders, first + i, starts, items)
+        look_ahead(holders, first + i, starts, addresses)
         for p in range(np.uint64(starts[g]), np.uint64(starts[g + 1])):
             j = local[unsigned(items[p])]
             if j >= 0:

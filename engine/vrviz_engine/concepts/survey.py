@@ -18,6 +18,7 @@ from vrviz_engine.bits import (
     bare_subkernel,
     descending,
     kernel,
+    look_ahead,
     popcount,
     signed,
     unsigned,
@@ -135,6 +136,7 @@ def _shared_objects(table: Table, m: int, counts: Indices, met: Indices) -> int:
             return size
     for place in range(column_starts[m], column_starts[m + 1]):
         g = holders[place]
+        look_ahead(holders, place, starts, items)
         for p in range(np.uint64(starts[g]), np.uint64(starts[g + 1])):
             other = unsigned(items[p])
             met[size] = other
@@ -162,6 +164,7 @@ def _survey_columns(
         for place in range(column_starts[m], column_starts[m + 1] if sizes.size else 0):
             g = holders[place]
             total = 0
+            look_ahead(holders, place, starts, items)
             for p in range(np.uint64(starts[g]), np.uint64(starts[g + 1])):
                 total += counts[unsigned(items[p])]
             sizes[couples[place]] = total
