@@ -88,6 +88,7 @@ def optcover(report: Report) -> None:
     for name in MUSHROOM, CHESS:
         ground = ConceptGround(table(name))
         for measure in Measure:
+            gc.collect()  # else an iteration pays for clearing away the last session
             times = iterations(Session(ground, Settings(measure=measure), lanes=LANES), 600)
             if (name, measure) == (MUSHROOM, Measure.BOND):
                 report.seconds("mushroom, bond, median iteration", statistics.median(times), 0.001)

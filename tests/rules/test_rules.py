@@ -146,6 +146,15 @@ def test_the_basis_is_that_of_the_definition(seed):
         check(data, basis(data.ground, concepts, filter=wanted), expected)
 
 
+@pytest.mark.parametrize("name", FIGURES)
+def test_ranking_is_by_a_figure_then_by_count_and_else_keeps_the_order(name):
+    data, concepts, _ = sample(4)
+    rules = rules_of(data.ground, concepts)
+    expected = sorted(rules, key=lambda rule: (-getattr(rule, name), -rule.count))
+    assert list(rules.ranked(name)) == expected != list(rules)
+    assert not len(rules.take(slice(0)).ranked(name))
+
+
 def test_breakers_and_the_measure_of_both_sides():
     data, concepts, _ = sample(4)
     rules = rules_of(data.ground, concepts)

@@ -147,11 +147,7 @@ class Rules:
     def ranked(self, name: str) -> Rules:
         """Highest first by a figure, then by count."""
         values = self.figure(name)
-        # Sorting packed numbers is several times faster than a stable sort by two keys.
-        by_value = values.argsort()
-        values = values[by_value]
-        ranks = np.empty(len(self), np.int32)
-        ranks[by_value] = np.append(False, values[1:] != values[:-1]).cumsum()
+        ranks = np.unique(values).searchsorted(values).astype(np.int32)
         by_count = descending(self.counts[:, 0])
         return self.take(by_count[descending(ranks[by_count])])
 
