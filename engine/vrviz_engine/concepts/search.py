@@ -418,22 +418,22 @@ def search(
     """
     n, (_, k, length) = table.starts.size - 1, lines.shape
     need, min_width = (min_attributes, min_objects) if flipped else (min_objects, min_attributes)
-    # The spans of the two ends of the lattice: that of no line, and that of all.
-    ends, words = np.empty((2, length), np.uint64), np.empty(length, np.uint64)
+    # The span of the concept with every line, and its size.
+    deepest, words, common = np.empty(length, np.uint64), np.empty(length, np.uint64), 0
     for w in range(length):
         every, j = ~ZERO, 0
         while every and j < k:
             every, j = every & lines[0, j, w], j + 1
-        ends[0, w], ends[1, w] = ~ZERO, every
+        deepest[w], common = every, common + popcount(every)
     full = root = distinct = last = universal = gathered = 0
     for j in range(k):
         distinct, gathered = distinct + (facts[j, WIDTH] > 0), gathered + facts[j, WIDTH]
         if facts[j, COUNT] > full:
             full, root = facts[j, COUNT], j
-    common, heaviest = _shared(lines, 0, root, ends, 1, words, 0), 0.0
+    heaviest = 0.0
     for j in range(row.size if flipped else 0):
         universal, heaviest = universal + (sums[j] == 0), max(heaviest, sums[j])
-        last = j if ends[1, j >> 6] >> np.uint64(j & 63) & ONE else last
+        last = j if deepest[j >> 6] >> np.uint64(j & 63) & ONE else last
 
     levels = min(distinct, full, _STACK // distinct + 2) + 1
     spans = np.empty((levels, length), np.uint64)
@@ -461,7 +461,7 @@ def search(
             if apart and not (gathered == k and need <= common < full):
                 continue
             for w in range(length):
-                spans[0, w] = ends[1 if apart else 0, w]
+                spans[0, w] = deepest[w] if apart else ~ZERO
             keys[0, place], bounds[0, place] = (common if apart else full) << 32 | root, np.inf
             marks[0, _TURN], marks[0, _NEED], level = 0, max(need, common + 1), 0
         turn, end = marks[level, _TURN], marks[level, _END]
