@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from llvmlite import ir
 from numba import njit, types
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic
@@ -17,26 +19,48 @@ Floats = NDArray[np.float64]
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)
+#: Masks the second of two numbers that are packed into one key as first << 32 | second.
+LOW = (1 << 32) - 1
 #: An odd constant whose multiples spread small numbers over a word's high bits.
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
+
+#: Casts for kernels. An unsigned index spares the test for a negative one.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint32)
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: bool) -> F:
     """Compile `function` on first use, cache it on disk, and run it without the GIL.
 
     The cache misses edits to a callee in another file, so kernels that call each other
-    share a file. They check no bounds: callers validate.
+    share a file; after an edit to this one, delete the cache. They check no bounds:
+    callers validate.
     """
-    compiled = _compiled(function, cache=True, nogil=True)
+    compiled = _compiled(function, cache=True, nogil=True, **options)
+    _pause_collector(compiled)
     _hasten(getattr(compiled, "_cache", None))
     return compiled
 
 
-def subkernel(function: F) -> F:
+def subkernel(function: F, **options: bool) -> F:
     """A kernel that only other kernels call. It compiles faster, and is cached within them."""
-    return _compiled(function, no_cpython_wrapper=True)
+    return _compiled(function, no_cpython_wrapper=True, **options)
+
+
+def bare_kernel(function: F) -> F:
+    """A kernel that neither makes nor returns an array, and so need not count references."""
+    return kernel(function, _nrt=False)
+
+
+def bare_subkernel(function: F) -> F:
+    return subkernel(function, _nrt=False)
+
+
+def inlined(function: F) -> F:
+    """A bare subkernel that takes less time than handing its arrays over would."""
+    return subkernel(function, _nrt=False, forceinline=True)
 
 
 def _compiled(function: F, **options: bool) -> F:
@@ -47,6 +71,23 @@ def _compiled(function: F, **options: bool) -> F:
             [types.unliteral(argument) for argument in arguments], keywords
         )
     return cast(F, dispatcher)
+
+
+def _pause_collector(dispatcher: Any) -> None:
+    """Compiling makes millions of objects, and a tenth of its time would go on searching them."""
+
+    def compile_paused(signature: Any) -> Any:
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            return compile_now(signature)
+        finally:
+            if was_enabled:
+                gc.enable()
+
+    if hasattr(dispatcher, "compile"):
+        compile_now = dispatcher.compile
+        dispatcher.compile = compile_paused
 
 
 def _hasten(cache: Any) -> None:
@@ -75,12 +116,74 @@ def _lowest_bit(_context: Any, _word: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
+def _prefetch(_context: Any, array: Any, _index: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        place = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        # For reading, into the nearest cache, of data.
+        builder.call(hint, [builder.bitcast(place, pointer), number(0), number(3), number(1)])
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), generate
+
+
+#: Start to load an entry of a flat array, so that a loop over scattered rows need not wait.
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
 
 
-@subkernel
+def descending(keys: NDArray[np.integer]) -> NDArray[np.int32]:
+    """A stable argsort of keys below 2 ** 31, largest first, by sorting them packed."""
+    packed: NDArray[np.int64] = np.multiply(keys, -1 << 32, dtype=np.int64)
+    packed += np.arange(keys.size, dtype=np.int32)
+    packed.sort()
+    return packed.astype(np.int32)
+
+
+@inlined
+def sort_falling(keys: NDArray[np.int64], level: int, count: int) -> None:
+    """In a kernel, Shell sort the start of a row, which is short and nearly sorted as a rule."""
+    gap = 1
+    while gap * 64 < count:
+        gap = gap * 3 + 1
+    while gap:
+        for i in range(gap, count):
+            key, j = keys[level, i], i
+            while j >= gap and keys[level, j - gap] < key:
+                keys[level, j] = keys[level, j - gap]
+                j -= gap
+            keys[level, j] = key
+        gap //= 3
+
+
+@inlined
+def look_ahead(
+    holders: NDArray[np.int32], place: int, starts: NDArray[np.int64], entries: NDArray[Any]
+) -> None:
+    """In a kernel at `place` in `holders`, prefetch the rows of those that come soon."""
+    if place + 16 < holders.size:
+        prefetch(starts, holders[place + 16])
+        prefetch(entries, starts[holders[place + 8]])
+
+
+@inlined
+def gallop(holders: NDArray[np.int32], low: int, high: int, g: int) -> int:
+    """In a kernel, the last place from `low` to before `high` with `g` or less; else `low`."""
+    stride = 1
+    while low + stride < high and holders[low + stride] <= g:
+        stride *= 2
+    while stride > 1:
+        stride >>= 1
+        if low + stride < high and holders[low + stride] <= g:
+            low += stride
+    return low
+
+
+@bare_subkernel
 def draw(state: Words, below: int) -> int:
     """In a kernel, the next random number from 0 to before `below`; `state` is one word."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return int(np.int64(state[0] >> np.uint64(33)) * below >> 31)
+    return signed(state[0] >> np.uint64(33)) * below >> 31

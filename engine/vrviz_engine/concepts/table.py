@@ -7,7 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, ZERO, Flags, Words, kernel, lowest_bit, subkernel
+from vrviz_engine.bits import (
+    ONE,
+    SPREAD,
+    ZERO,
+    Flags,
+    Words,
+    bare_kernel,
+    gallop,
+    kernel,
+    lowest_bit,
+    signed,
+)
 from vrviz_engine.context import Context, Indices, Offsets
 
 #: A column is also kept as bits when at least one object in this many has it.
@@ -36,7 +47,7 @@ class Table(NamedTuple):
 
     @property
     def supports(self) -> Offsets:
-        return np.diff(self.column_starts)
+        return self.column_starts[1:] - self.column_starts[:-1]
 
     def couple(self, g: int, m: int) -> int:
         """The number of a couple of the table."""
@@ -56,27 +67,34 @@ def index(context: Context) -> Table:
     return index_rows(context.starts, context.items, len(context.attributes))
 
 
+def for_kernels(starts: Offsets, items: Indices) -> tuple[Offsets, Indices]:
+    """Lists in the one layout that kernels are compiled for."""
+    return np.require(starts, np.int64, ["C", "W"]), np.require(items, np.int32, ["C", "W"])
+
+
 def index_rows(starts: Offsets, items: Indices, width: int) -> Table:
     n, couples = starts.size - 1, items.size
-    starts = np.require(starts, np.int64, ["C", "W"])
-    items = np.require(items, np.int32, ["C", "W"])
+    starts, items = for_kernels(starts, items)
     supports = np.bincount(items, minlength=width)
-    dense = supports * DENSE >= n
+    column_starts, slots = np.zeros(width + 1, np.int64), np.full(width, -1, np.int32)
+    supports.cumsum(out=column_starts[1:])
+    dense = (supports * DENSE >= n).nonzero()[0]
+    slots[dense] = np.arange(dense.size)
     table = Table(
         starts,
         items,
-        np.append(0, supports.cumsum()),
+        column_starts,
         np.empty(couples, np.int32),
         np.empty(couples, np.int32),
-        np.where(dense, dense.cumsum() - 1, -1).astype(np.int32),
-        np.zeros((int(dense.sum()), (n + 63) // 64), np.uint64),
+        slots,
+        np.zeros((dense.size, (n + 63) // 64), np.uint64),
         np.empty(couples, np.int64),
     )
     _transpose(table, table.column_starts.copy())
     return table
 
 
-@kernel
+@bare_kernel
 def _transpose(table: Table, ends: Offsets) -> None:
     starts, items, _, holders, couples, slots, bits, addresses = table
     for g in range(starts.size - 1):
@@ -125,7 +143,7 @@ def extent_of(table: Table, attributes: Indices) -> Indices:
             if slot >= 0:
                 has = (bits[slot, g >> 6] >> np.uint64(g & 63)) & ONE == ONE
             else:
-                place = _place(holders, place, end, g)
+                place = gallop(holders, place, end, g)
                 has = place < end and holders[place] == g
             extent[kept] = g
             kept += has
@@ -133,25 +151,19 @@ def extent_of(table: Table, attributes: Indices) -> Indices:
     return extent[:size]
 
 
-@subkernel
-def _place(holders: Indices, low: int, high: int, g: int) -> int:
-    """The last place from `low` to before `high` that holds `g` or less; else `low`."""
-    stride = 1
-    while low + stride < high and holders[low + stride] <= g:
-        stride *= 2
-    while stride > 1:
-        stride >>= 1
-        if low + stride < high and holders[low + stride] <= g:
-            low += stride
-    return low
-
-
 @kernel
 def intent_of(table: Table, extent: Indices) -> Indices:
     """The attributes shared by `extent`, which holds at least one object."""
     starts, items, column_starts, holders, _, slots, bits, _ = table
-    intent, size = items[starts[extent[0]] : starts[extent[0] + 1]].copy(), 0
-    for m in intent:
+    # The shortest row has the fewest to try, but seeking it must not cost more than they would.
+    low, high, i = 0, items.size + 1, 0
+    while i < min(extent.size, high - low):
+        if starts[extent[i] + 1] - starts[extent[i]] < high - low:
+            low, high = starts[extent[i]], starts[extent[i] + 1]
+        i += 1
+    intent, size = np.empty(high - low, np.int32), 0
+    for p in range(low, high):
+        m = items[p]
         place, end, slot = column_starts[m], column_starts[m + 1], slots[m]
         shared = end - place >= extent.size
         for g in extent:
@@ -160,7 +172,7 @@ def intent_of(table: Table, extent: Indices) -> Indices:
             if slot >= 0:
                 shared = (bits[slot, g >> 6] >> np.uint64(g & 63)) & ONE == ONE
             else:
-                place = _place(holders, place, end, g)
+                place = gallop(holders, place, end, g)
                 shared = holders[place] == g
         intent[size] = m
         size += shared
@@ -177,7 +189,7 @@ def open_couples(
     for g in extent:
         p = starts[g]
         for m in intent:
-            p = _place(items, p, starts[g + 1], m)
+            p = gallop(items, p, starts[g + 1], m)
             if ledger[addresses[p] >> 6] >> np.uint64(addresses[p] & 63) & ONE:
                 couples[size, 0], couples[size, 1] = g, m
                 size += 1
@@ -210,7 +222,7 @@ def footprint(table: Table, extent: Indices, intent: Indices) -> tuple[Indices, 
         if slots[m] < 0:
             place = column_starts[m]
             for g in extent:
-                place = _place(holders, place, column_starts[m + 1], g)
+                place = gallop(holders, place, column_starts[m + 1], g)
                 if size == 0 or words[size - 1] != bits.size + (place >> 6):
                     words[size], masks[size] = bits.size + (place >> 6), ZERO
                     size += 1
@@ -236,14 +248,14 @@ def drop_implied(table: Table, wanted: NDArray[np.bool_], stop: Flags) -> NDArra
             q = starts[h]
             for p in range(starts[g], starts[g + 1] if h != g else 0):
                 if kept[p]:
-                    q = _place(items, q, starts[h + 1], items[p])
+                    q = gallop(items, q, starts[h + 1], items[p])
                     kept[q] = False
     return kept
 
 
 def scatter(count: int) -> Words:
     """Well-mixed numbers (SplitMix64), whose sum over a set serves as its hash."""
-    mixed = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = np.arange(1, count + 1, dtype=np.uint64) * SPREAD
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
         mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(factor)
     return mixed
@@ -271,9 +283,9 @@ def first_equal(starts: Offsets, items: Indices) -> Indices:
     for i in range(firsts.size):
         length, code = starts[i + 1] - starts[i], ZERO
         for p in range(starts[i], starts[i + 1]):
-            code = (code + np.uint64(items[p] + 1)) * np.uint64(0x9E3779B97F4A7C15)
+            code = (code + np.uint64(items[p] + 1)) * SPREAD
             code ^= code >> np.uint64(32)
-        place = np.int64(code >> ONE) & room - 1
+        place = signed(code >> ONE) & room - 1
         while seen[place]:
             other, same = seen[place] - 1, 0
             if starts[other + 1] - starts[other] == length:

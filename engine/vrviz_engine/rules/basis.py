@@ -11,7 +11,7 @@ from vrviz_engine.context import Indices
 from vrviz_engine.progress import Progress
 from vrviz_engine.rules.counting import Columns, count_rests, minimal_generators
 from vrviz_engine.rules.inclusion import next_larger
-from vrviz_engine.rules.rule import EVERY_RULE, REST, RuleFilter, Rules, in_order, telling
+from vrviz_engine.rules.rule import EVERY_RULE, REST, RuleFilter, Rules, end_to_end, telling
 from vrviz_engine.session.boxes import Box
 
 #: Sets tried as generators of one intent, which can have exponentially many.
@@ -35,19 +35,18 @@ def basis(
     table, objects = ground.table, len(ground.context.objects)
     intents = [telling(ground, concept) for concept in concepts]
     sizes = np.array([concept.sizes[0] for concept in concepts], np.int64)
-    widths = np.array([intent.size for intent in intents], np.int64)
-    starts, items = np.append(0, widths.cumsum()), np.concatenate([np.empty(0, np.int32), *intents])
-    items = items[np.lexsort((table.supports[items], np.arange(widths.size).repeat(widths)))]
-    columns = Columns.for_intents(table, starts, items)
+    columns = Columns.for_intents(table, *end_to_end(intents))
+    widths = np.diff(columns.starts).tolist()
     room = np.empty(_LEAST, np.int32)
     lengths = np.empty(CONCEPT_BUDGET + columns.reach.size, np.int32)
 
     def generators(i: int, budget: int) -> tuple[Indices, bool]:
         """Rows, padded with -1."""
         nonlocal room
-        intent = starts.item(i), widths.item(i), sizes.item(i)
+        if widths[i] == 1:
+            return intents[i][None], True
         count, used, whole = minimal_generators(
-            table, columns, items, *intent, budget, room, lengths
+            table, columns, i, sizes.item(i), budget, room, lengths
         )
         if used > room.size:
             room = np.empty(2 * used, np.int32)
@@ -57,39 +56,56 @@ def basis(
         rows[np.arange(longest) < lengths[:count, None]] = room[:used]
         return rows, whole
 
-    numbers = sorted({box: i for i, box in reversed(list(enumerate(concepts)))}.values())
-    #: Runs of rules: their premises, the concept that those generate, and the one they lead to.
-    runs: list[tuple[Indices, int, int]] = []
-    spent, cut = 0, False
-    for i, larger in zip(numbers, next_larger([intents[i] for i in numbers]), strict=True):
-        progress.report("Finding generators", i / len(concepts))
-        above = np.array([i, *(numbers[j] for j in larger)])
-        above = above[filter.passes(sizes[above], sizes[i], objects)]
-        targets = [t for t in above.tolist() if all(m in intents[t] for m in filter.conclusion)]
-        if not (targets and widths[i] and all(m in intents[i] for m in filter.premise)):
+    source, target = _arrows(concepts, intents, filter)
+    passing = filter.passes(sizes[target], sizes[source], objects)
+    source, target = source[passing], target[passing]
+    blocks, spent, cut = [np.empty((0, 1), np.int32)] * len(concepts), 0, False
+    for i, targets in enumerate(np.bincount(source).tolist()):
+        if not targets:
             continue
+        progress.report("Finding generators", i / len(concepts))
         rows, whole = generators(i, min(max((BUDGET - spent) // 10, _LEAST), CONCEPT_BUDGET))
-        cut |= not whole
         for m in filter.premise:
             rows = rows[(rows == m).any(axis=1)]
         for m in filter.conclusion:
             rows = rows[(rows != m).all(axis=1)]
-        # An intent that is its own generator leaves nothing to conclude.
-        runs += [(rows, i, t) for t in targets if rows.shape[1] < widths[t]]
-        spent += len(rows) * len(targets)
+        blocks[i], spent, cut = rows, spent + len(rows) * targets, cut or not whole
 
     progress.report("Counting conclusions")
-    runs.sort(key=lambda run: run[2])
-    premises = _stacked([rows for rows, _, _ in runs])
-    pairs = np.array([run[1:] for run in runs], np.int32).reshape(-1, 2)
-    source, concept = (side.repeat([len(run[0]) for run in runs]) for side in pairs.T)
-    rests = count_rests(table, columns, starts, items, sizes, concept, premises, progress.flag)
-    progress.check()
-    counts = np.column_stack((sizes[concept], sizes[source], rests))
+    heights, longest = np.array([block.shape for block in blocks], np.int64).reshape(-1, 2).T
+    # An intent that is its own generator leaves nothing to conclude.
+    arrows = np.flatnonzero(longest[source] < np.diff(columns.starts)[target])
+    arrows = arrows[target[arrows].argsort(stable=True)]
+    # Each arrow gives a rule for each generator of its source.
+    many = heights[source[arrows]]
+    source, target = source[arrows].repeat(many), target[arrows].repeat(many)
+    places = heights.cumsum()[source] - many.cumsum().repeat(many) + np.arange(source.size)
+    stacked = _stacked(blocks)
     # Among equally confident rules, the shorter premise comes first.
-    order = in_order(concept, counts, (premises >= 0).sum(axis=1).argsort(stable=True))
-    rest = np.full(concept.size, REST, np.int32)
-    return Rules(objects, intents, concept, premises, rest, counts, cut).take(order)
+    order = np.lexsort(((stacked >= 0).sum(axis=1)[places], sizes[source], target))
+    source, premises = source[order], stacked.take(places[order], axis=0)
+    rests = count_rests(table, columns, sizes, target, premises, progress.flag)
+    progress.check()
+    front = target, np.full(target.size, REST), sizes[target], sizes[source], rests
+    cells = np.hstack((np.stack(front, axis=1, dtype=np.int32), premises))
+    return Rules(objects, intents, cells, cut)
+
+
+def _arrows(
+    concepts: Sequence[Box], intents: Sequence[Indices], filter: RuleFilter
+) -> tuple[Indices, Indices]:
+    """From each distinct concept to itself and to each next larger, if they have what is asked."""
+    numbers = sorted({box: i for i, box in reversed(list(enumerate(concepts)))}.values())
+    larger = next_larger([intents[i] for i in numbers])
+    names = np.array(numbers, np.int32)
+    source = names.repeat([1 + len(above) for above in larger])
+    target = names[[j for i, above in enumerate(larger) for j in (i, *above)]]
+    starting, ending = (
+        np.array([bool(intent.size) and all(m in intent for m in side) for intent in intents], bool)
+        for side in (filter.premise, filter.conclusion)
+    )
+    wanted = starting[source] & ending[target]
+    return source[wanted], target[wanted]
 
 
 def _stacked(blocks: Sequence[Indices]) -> Indices:
