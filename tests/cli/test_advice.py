@@ -5,13 +5,16 @@ import shlex
 GRANTS = "user,right,system\nann,read,CRM\nann,read,SAP\nbob,read,SAP\n"
 
 
-def test_roles_of_triples_say_that_the_systems_are_left_out(vrviz, tmp_path):
+def test_roles_of_triples_leave_the_systems_out_only_when_asked(vrviz, tmp_path):
     (data := tmp_path / "grants.csv").write_text(GRANTS)
     merged = vrviz("export", data, "--what", "roles", "--to", tmp_path / "merged.csv")
-    assert "ignores the conditions" in merged.err
-    assert "Checked against the input" not in merged.err
+    assert merged.status == 2 and "ignores the conditions" in merged.err
+    assert not list(tmp_path.glob("merged*"))
+    plane = "--plane", "objects,attributes"
+    asked = vrviz("export", data, *plane, "--what", "roles", "--to", tmp_path / "merged.csv")
+    assert asked.status == 0 and "ignore the other" in asked.err and "Checked" not in asked.err
 
-    advice = shlex.split(merged.err.partition("read the data with ")[2].partition(".\n")[0])
+    advice = shlex.split(merged.err.partition("read the data with ")[2].partition(". For")[0])
     kept = vrviz("export", data, *advice, "--what", "roles", "--to", tmp_path / "kept.csv")
     assert "Checked against the input" in kept.err
     assert "CRM: read" in (tmp_path / "kept-roles.csv").read_text()

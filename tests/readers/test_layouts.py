@@ -5,7 +5,7 @@ import pytest
 from readers.reading_helpers import rows_of
 
 from vrviz_engine.errors import InputError
-from vrviz_engine.readers import ReadOptions, preview
+from vrviz_engine.readers import ReadOptions, preview, read
 
 BASKETS = {"1": ["jam", "tea"], "2": ["tea"], "3": ["bun", "jam", "tea"]}
 
@@ -262,3 +262,14 @@ def test_a_title_directly_above_baskets(reading):
 def test_a_column_of_free_text_is_pointed_out(reading):
     rows = "".join(f"n{i},{'ab'[i % 2]},{f'said {i}' * (i % 2)}\n" for i in range(40))
     assert reading("name,plan,remark\n" + rows).reading.summary.endswith("--drop 'remark'")
+
+
+def test_names_sorted_in_several_runs_are_in_natural_order(tmp_path, monkeypatch):
+    monkeypatch.setattr("vrviz_engine.readers.axes._RUN", 7)
+    numbers = [n * 37 % 101 for n in range(101)]
+    (path := tmp_path / "pairs.csv").write_text(
+        "user,item\n" + "".join(f"u,m{n}\n" for n in numbers)
+    )
+    assert list(read(path, ReadOptions(layout="pairs")).context.attributes) == [
+        f"m{n}" for n in range(101)
+    ]

@@ -38,7 +38,7 @@ def export(
 
     Each file appears whole or not at all, and without `force` an existing one is an
     `ExistsError`. Figures are set in `fonts`, the first that has each character. `caution` is told
-    if a list is partial. Use the exploration's own thread.
+    if a result is partial. Use the exploration's own thread.
     """
     paths, progress = targets(path, what), progress or Progress()
     suffix, chosen = paths[0].suffix.lower(), content(paths[0], what)
@@ -57,6 +57,8 @@ def export(
         subject = found = results.basis(rules) if chosen == "basis" else results.rules(rules)
         if found.cut:
             caution(CUT)
+    if chosen == "roles" and len(exploration.dataset.context.axes) > 2:
+        caution("These roles, and their check, hold two of the three axes and ignore the other.")
     with ExitStack() as files:
         streams = [files.enter_context(write_atomically(target)) for target in paths]
         if chosen == "context":

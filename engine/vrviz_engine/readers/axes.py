@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import heapq
+from itertools import islice
+
 import numpy as np
 
 from vrviz_engine.context import Indices
 from vrviz_engine.readers.cells import JOINT, paced, shown
 from vrviz_engine.readers.job import Job
 from vrviz_engine.readers.names import natural
+
+#: Names are sorted in runs of this many, as a sort lets no other thread run and sees no cancel.
+_RUN = 16_384
 
 
 def in_file_order(words: list[str], codes: Indices) -> tuple[list[str], Indices]:
@@ -20,8 +26,9 @@ def in_file_order(words: list[str], codes: Indices) -> tuple[list[str], Indices]
 def in_natural_order(words: list[str], codes: Indices, job: Job) -> tuple[list[str], Indices]:
     used = np.zeros(len(words), bool)
     used[codes] = True
-    keys = {code: natural(words[code]) for code in paced(np.flatnonzero(used).tolist(), job)}
-    return _axis(words, sorted(keys, key=keys.__getitem__), codes)
+    keyed = ((*natural(words[code]), code) for code in paced(np.flatnonzero(used).tolist(), job))
+    runs = list(iter(lambda: sorted(islice(keyed, _RUN)), []))
+    return _axis(words, [code for _, _, code in paced(heapq.merge(*runs), job)], codes)
 
 
 def _axis(words: list[str], order: list[int], codes: Indices) -> tuple[list[str], Indices]:

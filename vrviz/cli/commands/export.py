@@ -62,12 +62,16 @@ def export(
             raise
     with working() as progress:
         from vrviz.api.covers import rule_filter
-        from vrviz.api.wording import cautions, summary
+        from vrviz.api.wording import axis_left_out, cautions, summary
         from vrviz_engine import exports
         from vrviz_engine.exploration import TRICLUSTERS
         from vrviz_engine.exports.results import Results
 
         exploration = open_file(file, reading, settings, plane, progress)
+        # Roles that grant in every system what was held in one must not come unasked.
+        unasked = what == "roles" and plane is None and not is_saved(source)
+        if unasked and (cause := axis_left_out(exploration.dataset, exploration.subject.plane)):
+            raise InputError(f"{file}: {cause} For roles that do ignore them, give --plane.")
         results = Results(exploration, progress)
         wanted = rule_filter(results.context.attributes, **filters)
         # A saved cover by triclusters is written as it stands, unless something else is named.
@@ -88,10 +92,8 @@ def export(
             fonts=_fonts(exploration) if paths[0].suffix.lower() in (*PICTURES, ".html") else (),
             caution=note,
         )
-    if what == "roles":
-        whole = len(exploration.dataset.context.axes) == 2
-        checked = "the input" if whole else "those two axes only"
-        note(f"Checked against {checked}: nothing granted, nothing lost.")
+    if what == "roles" and len(exploration.dataset.context.axes) == 2:
+        note("Checked against the input: nothing granted, nothing lost.")
     for path in paths:
         print(plain(str(path)))
 
