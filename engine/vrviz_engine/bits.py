@@ -1,8 +1,7 @@
-"""Packed sets: the machine instructions that kernels count and walk bits with."""
+"""Kernels: how they are compiled, and the instructions and small steps that they share."""
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -39,7 +38,6 @@ def kernel(function: F, **options: bool) -> F:
     callers validate.
     """
     compiled = _compiled(function, cache=True, nogil=True, **options)
-    _pause_collector(compiled)
     _hasten(getattr(compiled, "_cache", None))
     return compiled
 
@@ -71,23 +69,6 @@ def _compiled(function: F, **options: bool) -> F:
             [types.unliteral(argument) for argument in arguments], keywords
         )
     return cast(F, dispatcher)
-
-
-def _pause_collector(dispatcher: Any) -> None:
-    """Compiling makes millions of objects, and a tenth of its time would go on searching them."""
-
-    def compile_paused(signature: Any) -> Any:
-        was_enabled = gc.isenabled()
-        gc.disable()
-        try:
-            return compile_now(signature)
-        finally:
-            if was_enabled:
-                gc.enable()
-
-    if hasattr(dispatcher, "compile"):
-        compile_now = dispatcher.compile
-        dispatcher.compile = compile_paused
 
 
 def _hasten(cache: Any) -> None:
