@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -27,6 +29,9 @@ SPREAD = np.uint64(0x9E3779B97F4A7C15)
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint32)
 
+#: Any kernel may have this file's steps compiled into it, and is out of date when they change.
+_STAMP = zlib.crc32(Path(__file__).read_bytes())
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -34,11 +39,13 @@ def kernel(function: F, **options: bool) -> F:
     """Compile `function` on first use, cache it on disk, and run it without the GIL.
 
     The cache misses edits to a callee in another file, so kernels that call each other
-    share a file; after an edit to this one, delete the cache. They check no bounds:
-    callers validate.
+    share a file, or call this one. They check no bounds: callers validate.
     """
     compiled = _compiled(function, cache=True, nogil=True, **options)
-    _hasten(getattr(compiled, "_cache", None))
+    cache = getattr(compiled, "_cache", None)
+    _hasten(cache)
+    if index := getattr(cache, "_cache_file", None):
+        index._source_stamp = index._source_stamp, _STAMP
     return compiled
 
 
@@ -110,7 +117,8 @@ def _prefetch(_context: Any, array: Any, _index: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
-#: Start to load an entry of a flat array, so that a loop over scattered rows need not wait.
+#: Start to load an entry of an array, counted flat, so that a loop over scattered rows need not
+#: wait. The entry need not exist.
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)

@@ -13,7 +13,7 @@ from vrviz.model.targets import Area
 from vrviz.model.work import Work
 
 #: Seconds after which work gets a small sign, and after which it gets its progress shown.
-SIGN, PATIENCE = 0.03, 0.4
+SIGN, PATIENCE = 0.02, 0.4
 
 
 class Activity(NamedTuple):

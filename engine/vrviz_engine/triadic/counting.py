@@ -18,12 +18,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, SPREAD, ZERO, Flags, Floats, Words, kernel, popcount, subkernel
+from vrviz_engine.bits import (
+    ONE,
+    SPREAD,
+    ZERO,
+    Flags,
+    Floats,
+    Words,
+    kernel,
+    popcount,
+    prefetch,
+    subkernel,
+)
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.cores import share_out
 from vrviz_engine.triadic.fibres import Fibres
-from vrviz_engine.triadic.memory import prefetch
 from vrviz_engine.triadic.sets import Lists, Sets, group
 
 #: Steps between two reports of progress. A plan with fewer needs no improving.

@@ -14,11 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, SPREAD, Floats, Words, kernel, popcount, subkernel
+from vrviz_engine.bits import ONE, SPREAD, Floats, Words, kernel, popcount, prefetch, subkernel
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
-from vrviz_engine.triadic.memory import prefetch
 from vrviz_engine.triadic.sets import Lists, Sets, Whole, group
 
 #: Boxes between two reports of progress.

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import SPREAD, Flags, Words, kernel
+from vrviz_engine.bits import SPREAD, Flags, Words, kernel, prefetch
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
-from vrviz_engine.triadic.memory import prefetch
 
 #: Kernels cast their numbers, so that a callee is compiled for one type only.
 Whole = int | np.integer[Any]

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrviz_engine.bits import Flags, Floats, kernel, subkernel
+from vrviz_engine.bits import Flags, Floats, kernel, prefetch, subkernel
 from vrviz_engine.context import Indices, Offsets
-from vrviz_engine.triadic.memory import prefetch
 from vrviz_engine.triadic.sets import Lists
 
 #: A user who may meet one set in this many has them all looked at, in order.
