@@ -23,13 +23,19 @@ class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="k
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
     """PyYAML lets a repeated key replace the first, so a copied wall would lose one silently."""
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+    def __init__(self, stream: Any) -> None:
+        super().__init__(stream)
+        self._checked: set[yaml.Node] = set()
+
+    def flatten_mapping(self, node: yaml.MappingNode) -> None:
+        # Only the first time: once merged with others, a mapping may repeat their keys.
         seen = set()
-        for key, _ in node.value:
+        for key, _ in () if node in self._checked else node.value:
             if (name := str(key.value)) in seen:
                 raise yaml.MarkedYAMLError(None, None, f"`{name}` occurs twice", key.start_mark)
             seen.add(name)
-        return super().construct_mapping(node, deep)
+        self._checked.add(node)
+        super().flatten_mapping(node)
 
 
 def user_folder() -> Path:

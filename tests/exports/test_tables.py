@@ -202,6 +202,7 @@ def test_packing_a_workbook_can_be_cancelled(awkward, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.filterwarnings("ignore:These roles")
 def test_every_table_can_be_written_before_anything_is_accepted(tmp_path):
     begun = vrviz.explore("sample")
     for suffix in FORMATS:

@@ -238,7 +238,7 @@ SURVEY = "name,staff,app\nAlp,10,yes\nBay,25,no\nCove,15,yes\n"
         "Average,16.7,\n",
         "Total,50,2\nMean,16.67,0.67\n",
         "Source: the CRM,,\n",
-        "\nBlanks mean no answer\nAsk Sales\n",
+        "\nNote: blanks mean no answer\n† Ask Sales\n",
         "Total,50,\n,,\n* as of May,,\n",
     ],
 )
@@ -273,3 +273,22 @@ def test_names_sorted_in_several_runs_are_in_natural_order(tmp_path, monkeypatch
     assert list(read(path, ReadOptions(layout="pairs")).context.attributes) == [
         f"m{n}" for n in range(101)
     ]
+
+
+@pytest.mark.parametrize(
+    ("content", "objects"),
+    [
+        ("who,a,b,c\nAl,X,,\nBo,,X,\nCy,X,X,X\n\nMary Ann Smith,,,\nTom,,,\n", 5),
+        ("who,a,b\n#1 Main St,X,\n#2 Elm St,,X\n#3 Oak St,X,X\n#4 Ash St,,\n", 4),
+        ("who,a,b\n* Main St,X,\n* Elm St,,X\n* Oak St,X,X\n* Ash St,,\n", 4),
+        ("who,a,b,c,d\nGood,1,0,0,1\nPoor,1,0,1,0\nGreat,1,0,1,1\nAverage,1,0,0,0\n", 4),
+        ("class,spend\nLow,100\nHigh,300\nAverage,200\n", 3),
+    ],
+)
+def test_last_rows_that_may_be_data_are_kept(reading, content, objects):
+    assert len(reading(content, "--layout table").context.objects) == objects
+
+
+def test_a_wordy_basket_below_the_first_is_no_title(reading):
+    content = "tea,jam\nrice\nextra virgin olive oil\nmilk,egg,ham\nmilk\negg,ham\nham,milk\n"
+    assert len(reading(content, "--layout baskets").context.objects) == 7

@@ -146,18 +146,21 @@ def test_a_slow_ranking_shows_its_progress_and_can_be_given_up(monkeypatch):
             time.sleep(0.001)
 
     with running() as app:
-        app.press("accept")
+        app.press("accept", "accept", "back")
         before = app.study.snapshot
         monkeypatch.setattr(ConceptGround, "plan", endless)
         app.viewer.controller.configure(strategy="minimum")
         while not (app.model.activity and app.model.activity.stage == "Seeking"):
             app.viewer.update(0.1)
+        app.model.work.play()
         app.feed.events.append(Press("keyboard", Action.CANCEL))
         app.viewer.update(0)
-        assert not app.viewer.router.busy
+        assert not (app.viewer.router.busy or app.model.work.playing)
         app.settle()
         after = app.study.snapshot
         assert (after.step, after.lane) == (before.step, before.lane) and "Stopped" in app.notices
+        app.press("redo")
+        assert len(app.cover()) == 2
 
 
 def test_play_keeps_its_pace_and_pause_stops_it():

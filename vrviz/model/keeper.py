@@ -85,7 +85,7 @@ class Keeper:
         """If the lane that a command leads to is given up, the command is undone."""
         journal, board = self._held()
         own, session = journal.exploration.session(), self._session_for(command)
-        start, snapshot = own.step, None
+        undo, snapshot = own.bookmark(), None
         self.watched = False
 
         def watch() -> None:
@@ -100,7 +100,7 @@ class Keeper:
             if not isinstance(command, commands.RUNS):
                 snapshot = own.snapshot(progress)
         except CancelledError:
-            own.execute(commands.GoTo(start.number))
+            undo()
             raise
         finally:
             self._publish(board, snapshot or own.snapshot())

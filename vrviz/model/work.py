@@ -111,6 +111,7 @@ class Work:
             and self.tasks[0].job.age > patience
         ):
             self.tasks[0].job.progress.cancel()
+            self.playing = False
         return overdue
 
     def update(self, seconds: float) -> list[Callable[[], None]]:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -25,6 +23,7 @@ from vrviz_engine.bits import (
 )
 from vrviz_engine.concepts.table import Table
 from vrviz_engine.context import Indices, Offsets
+from vrviz_engine.cores import share_out
 from vrviz_engine.measures import Measure
 from vrviz_engine.progress import Progress
 
@@ -32,6 +31,7 @@ HIGHEST_AUTO_THRESHOLD = 0.5
 #: Words of bits that are compared in the time that one entry of a row is counted.
 _LANES = 8
 _WORTH_THREADS = 300_000
+_PARTS = 16
 
 
 @dataclass(frozen=True)
@@ -49,17 +49,17 @@ def survey(table: Table, progress: Progress) -> Survey:
     best = np.zeros((supports.size, len(shares)))
     lengths = np.diff(table.starts)
     if lengths @ lengths <= 2 * (supports @ supports):
-        _share_out(table, sizes, best, progress.flag)
+        _survey_all(table, sizes, best, progress)
     else:
         # A pseudo-concept is as large seen from its row, and long rows are dearer to walk.
         flipped = np.empty_like(sizes)
-        _share_out(table.transposed(), flipped, best[:0], progress.flag)
+        _survey_all(table.transposed(), flipped, best[:0], progress)
         sizes[table.couples] = flipped
         words = table.bits.shape[1]
         if supports.size**2 * words < _LANES * (lengths @ lengths):
-            _pair_all(table, best, progress.flag)
+            _pair_all(table, best, progress)
         else:
-            _share_out(table, sizes[:0], best, progress.flag)
+            _survey_all(table, sizes[:0], best, progress)
     progress.check()
     # Attributes that every object has are left out of measuring, so out of the median too.
     weights = np.where(supports < table.starts.size - 1, supports, 0)
@@ -70,11 +70,11 @@ def survey(table: Table, progress: Progress) -> Survey:
     return Survey(descending(sizes), thresholds)
 
 
-def _share_out(table: Table, sizes: Indices, best: Floats, stop: Flags) -> None:
-    _on_every_core(table, partial(_survey_columns, table, sizes, best, stop))
+def _survey_all(table: Table, sizes: Indices, best: Floats, progress: Progress) -> None:
+    _on_every_core(table, partial(_survey_columns, table, sizes, best, progress.flag), progress)
 
 
-def _pair_all(table: Table, best: Floats, stop: Flags) -> None:
+def _pair_all(table: Table, best: Floats, progress: Progress) -> None:
     """Fill `best` by comparing all columns as bits, which suits a great many short ones."""
     supports = table.supports
     order = supports.argsort()
@@ -84,17 +84,22 @@ def _pair_all(table: Table, best: Floats, stop: Flags) -> None:
     np.bitwise_or.at(bits, (objects >> 6, places), ONE << (objects & 63).astype(np.uint64))
     runs = np.append(np.unique(supports[order], return_index=True)[1], order.size)
     n = table.starts.size - 1
-    _on_every_core(table, partial(_pair_columns, bits, order, supports[order], runs, n, best, stop))
+    _on_every_core(
+        table,
+        partial(_pair_columns, bits, order, supports[order], runs, n, best, progress.flag),
+        progress,
+    )
 
 
-def _on_every_core(table: Table, part: Callable[[int, int], None]) -> None:
+def _on_every_core(table: Table, part: Callable[[int, int], None], progress: Progress) -> None:
     """Each column writes only its own results, so every core can take some."""
-    cores = (os.cpu_count() or 1) if table.items.size > _WORTH_THREADS else 1
-    if cores == 1:
-        part(1, 0)
-    else:
-        with ThreadPoolExecutor(cores) as pool:
-            list(pool.map(partial(part, cores), range(cores)))
+    count = _PARTS if table.items.size > _WORTH_THREADS else 1
+
+    def work(parts: Iterator[int]) -> None:
+        for number in parts:
+            part(count, number)
+
+    share_out(work, range(count), "Ordering the couples", progress)
 
 
 def _weighted_median(values: Floats, weights: np.ndarray) -> float:

@@ -64,7 +64,11 @@ def _statistic(grid: Grid, row: int) -> str | None:
 def _sums_up(grid: Grid, row: int, height: int) -> bool:
     """Whether half the numbers of `row` are its statistic of the first `height` rows."""
     words = [grid.words[code] for code in grid.codes[row].tolist()]
-    fits = [_fits(grid, row, at, height) for at, word in enumerate(words) if values.is_number(word)]
+    places = [at for at, word in enumerate(words) if values.is_number(word)]
+    if _statistic(grid, row) == "mean":
+        # Any row is the mean of a constant column, and a middle class that of two others.
+        places = [at for at in places if height > 2 and np.ptp(grid.codes[:height, at])]
+    fits = [_fits(grid, row, at, height) for at in places]
     return bool(fits) and sum(fits) * 2 >= len(fits)
 
 

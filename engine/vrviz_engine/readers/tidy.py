@@ -12,7 +12,7 @@ from vrviz_engine.readers.names import plural, quoted
 from vrviz_engine.readers.values import Kind, kind_of
 
 _TITLE_ROWS = 10
-_FOOTNOTE = re.compile(r"(sources?|notes?) ?:|[*†#]+ ?\w+ ", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"(sources?|notes?) ?:|[*†]+ ?\w+ ", re.IGNORECASE)
 
 
 def tidy(cells: Cells, job: Job) -> Cells:
@@ -29,7 +29,8 @@ def tidy(cells: Cells, job: Job) -> Cells:
         cells = cells.after(titles)
     if job.options.layout != "baskets" and (end := _above_footnotes(cells)) < len(cells):
         footnote = quoted(next(filter(None, cells.row(end))))
-        job.notes.append(f"footnote {footnote} from {job.unit} {cells.lines[end]} skipped")
+        more = f" and {len(cells) - end - 1} more" * (len(cells) - end > 1)
+        job.notes.append(f"footnote {footnote}{more} from {job.unit} {cells.lines[end]} skipped")
         cells = cells.keep(np.arange(len(cells)) < end)
     return _with_corner(cells, job)
 
@@ -63,7 +64,7 @@ def _titles(cells: Cells, job: Job) -> int:
             phrase = " ".join(words)
             title = apart and (" " in phrase) and (len(words) == 1 or job.separator == " ")
             title &= job.separator != " " or all(word.isdecimal() for word in below.row(0))
-            title |= len(words) == 1 and _is_wordiest(phrase, cells)
+            title |= row == 0 and len(words) == 1 and _is_wordiest(phrase, cells)
         if title:
             count = row + 1
         elif len(words) > 2:
@@ -82,13 +83,12 @@ def _above_footnotes(cells: Cells) -> int:
     end = len(cells)
     for row in range(len(cells) - 1, max(len(cells) - _TITLE_ROWS, 2), -1):
         codes = cells.row_codes(row)[cells.row_codes(row) != EMPTY]
-        if len(codes) > 1 or cells.counts[codes[0]] > 1:
+        # A name with no crosses is an object, unless it is marked as a remark.
+        if len(codes) > 1 or not _FOOTNOTE.match(cells.words[codes[0]]):
             break
-        phrase = cells.words[codes[0]]
-        gaps = np.diff(cells.lines[row - 2 : row + 1]) > 1
-        # A name with no crosses is an object, unless it is set apart from the others.
-        if _FOOTNOTE.match(phrase) or (gaps.tolist() == [False, True] and phrase.count(" ") > 1):
-            end = row
+        end = row
+    if end < len(cells) and any(map(_FOOTNOTE.match, cells.row(end - 1)[:1])):
+        return len(cells)  # The objects' own names begin so.
     rectangular = end < len(cells) and np.mean(cells.widths[:end] == cells.widths[0]) > 0.8
     return end if rectangular and cells.extents[0] > 1 else len(cells)
 

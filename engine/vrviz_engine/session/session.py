@@ -165,6 +165,20 @@ class Session:
             uncovered=self._state.ledger.uncovered.copy(),
         )
 
+    def bookmark(self) -> Callable[[], None]:
+        """A way back to here that, unlike `Back`, leaves `Redo` leading where it does now."""
+        step, redo, count = self.step, self.history.redo.get(self.step), self._candidates
+
+        def restore() -> None:
+            self.move(step)
+            self.history.redo.pop(step, None)
+            if redo is not None:
+                self.history.redo[step] = redo
+            if count != self._candidates:
+                self.execute(commands.Show(count))
+
+        return restore
+
     def record(self, decision: Decision) -> Step:
         """Make a new step from a decision as it stands, with no ranking. Loading uses this too."""
         footprint = None

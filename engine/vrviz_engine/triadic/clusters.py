@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from vrviz_engine.bits import Floats
+from vrviz_engine.bits import LOW, Floats
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.session.boxes import Box
@@ -41,7 +41,7 @@ def _falling(values: Floats | Offsets) -> Offsets:
     ranks = (ordered[1:] != ordered[:-1]).astype(np.int64).cumsum()
     order[1:] |= ranks << 32
     order.sort()
-    return order & 0xFFFFFFFF
+    return order & LOW
 
 
 class Clusters:

@@ -31,8 +31,8 @@ from vrviz_engine.bits import (
     subkernel,
 )
 from vrviz_engine.context import Indices, Offsets
+from vrviz_engine.cores import share_out
 from vrviz_engine.progress import Progress
-from vrviz_engine.triadic.cores import share_out
 from vrviz_engine.triadic.fibres import Fibres
 from vrviz_engine.triadic.sets import Lists, Sets, group
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from vrviz_engine.context import Context, Indices, Offsets, TriadicContext
+from vrviz_engine.cores import share_out
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
-from vrviz_engine.triadic.cores import share_out
 from vrviz_engine.triadic.counting import count_cells
 from vrviz_engine.triadic.fibres import as_triples, fibres
 from vrviz_engine.triadic.sets import Sets, distinct, side_by_side

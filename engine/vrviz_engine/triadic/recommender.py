@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from vrviz_engine.bits import Floats
 from vrviz_engine.context import Context, Indices, Offsets, TriadicContext
+from vrviz_engine.cores import share_out
 from vrviz_engine.errors import InputError
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
-from vrviz_engine.triadic.cores import share_out
 from vrviz_engine.triadic.sets import (
     Lists,
     Sets,

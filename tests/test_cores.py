@@ -2,9 +2,9 @@ import os
 
 import pytest
 
+from vrviz_engine.cores import share_out
 from vrviz_engine.errors import CancelledError
 from vrviz_engine.progress import Progress
-from vrviz_engine.triadic.cores import share_out
 
 
 @pytest.fixture(autouse=True)
