@@ -27,6 +27,8 @@ def _pyfim(rows: list[list[int]], case: Any) -> int:
 def _scikit_mine(rows: list[list[int]], case: Any) -> int:
     from skmine.itemsets import LCM
 
+    # It checks its input with a method that scikit-learn has dropped.
+    LCM._validate_data = lambda *_, **__: None
     return len(LCM(min_supp=case.least).fit_transform(rows))
 
 
