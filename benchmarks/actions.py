@@ -5,8 +5,6 @@ sizes. Of a generated input only the worst actions and the misses are listed. Ea
 process of its own, whose peak memory is given. Linux only.
 """
 
-from __future__ import annotations
-
 import argparse
 import subprocess
 import sys

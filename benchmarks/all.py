@@ -3,8 +3,6 @@
 The status is 1 if any of them missed a target or failed.
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 import platform

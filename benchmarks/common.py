@@ -1,7 +1,5 @@
 """What the benchmarks share: timing, the yardstick, the data and a table of results."""
 
-from __future__ import annotations
-
 import math
 import os
 import sys
@@ -9,12 +7,9 @@ import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 from vrviz_engine.context import Context
 from vrviz_engine.readers import ReadOptions, read
-
-T = TypeVar("T")
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 #: Seconds that the yardstick took where the rivals that cannot be installed were timed.
@@ -24,7 +19,7 @@ CPU = "--cpu" in sys.argv or "VRVIZ_BENCHMARK_CPU" in os.environ
 clock = time.process_time if CPU else time.perf_counter
 
 
-def timed(job: Callable[[], T], repeats: int = 3) -> tuple[float, T]:
+def timed[T](job: Callable[[], T], repeats: int = 3) -> tuple[float, T]:
     """The least of `repeats` timings, so that the first may compile, and the job's result."""
     best = math.inf
     for _ in range(repeats):

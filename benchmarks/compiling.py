@@ -1,7 +1,5 @@
 """The very first run, when numba's cache is empty. Linux only."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Covers, the lattice and rules against their targets; `--cpu` if busy."""
 
-from __future__ import annotations
-
 import gc
 import json
 import multiprocessing

@@ -1,7 +1,5 @@
 """What devices cost the viewer, and how soon a report is seen. All devices are simulated."""
 
-from __future__ import annotations
-
 import math
 import os
 import statistics

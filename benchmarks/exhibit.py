@@ -7,8 +7,6 @@ tour, on a fast clock, until the next visitor comes. Devices are unplugged and p
 throughout. The default of 60 cycles is a quick look; the soak proper is 1000. Linux only.
 """
 
-from __future__ import annotations
-
 import gc
 import logging
 import os

@@ -3,8 +3,6 @@
 With no display it starts an X server of its own. `--only WORD` runs the sections with that word.
 """
 
-from __future__ import annotations
-
 import os
 import statistics
 import subprocess

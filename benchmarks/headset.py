@@ -5,8 +5,6 @@ spent in Panda3D's drawing and the calls that reach the runtime's service. Here 
 software.
 """
 
-from __future__ import annotations
-
 import math
 import os
 import statistics

@@ -1,7 +1,5 @@
 """Reading files, saving work and journalling it. Run as `python benchmarks/reading.py`."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import tempfile

@@ -3,8 +3,6 @@
 Usage: python benchmarks/recommender.py
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Time the command line as a whole process, the rules, and every export."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import tempfile

@@ -5,8 +5,6 @@ In Python a job meets every shape, and its memory is what it adds. To keep the s
 and whole processes meet one shape each, in turn, unless --full is given. Linux only.
 """
 
-from __future__ import annotations
-
 import argparse
 import tempfile
 import time

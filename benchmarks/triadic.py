@@ -3,8 +3,6 @@
 Usage: python benchmarks/triadic.py [--cpu]
 """
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np
@@ -105,7 +103,7 @@ def rivals(report: Report) -> None:
 
 def slide(clusters: Clusters, plane: tuple[int, int], settings: Settings) -> None:
     widths = [clusters.pools[axis].width for axis in plane]
-    shape = tuple(map(min, widths, RASTER))
+    shape = tuple(map(min, widths, RASTER, strict=True))
     groups = [np.arange(width) * n // width for width, n in zip(widths, shape, strict=True)]
     cluster_map(clusters, keep(clusters, settings), plane, *groups, shape)
 

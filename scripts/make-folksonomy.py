@@ -3,8 +3,6 @@
 Usage: python scripts/make-folksonomy.py > assets/examples/folksonomy.tsv
 """
 
-from __future__ import annotations
-
 import random
 from itertools import product
 

@@ -30,8 +30,9 @@ find_uv() {
     uv --version >/dev/null 2>&1 && return 0
     UV=$ROOT/.tools/bin/uv
     [[ -x $UV ]] && return 0
-    if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-        echo "vrviz needs Python 3.11 or later as python3, or uv." >&2
+    # Any Python can install uv, which finds or fetches the one that .python-version names.
+    if ! python3 --version >/dev/null 2>&1; then
+        echo "vrviz needs python3 or uv to set itself up." >&2
         exit 2
     fi
     python3 -c 'import ensurepip' 2>/dev/null || system_packages python3-venv

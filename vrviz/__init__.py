@@ -7,8 +7,6 @@
 Names load on first use, so that importing the package, as every command does, is instant.
 """
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from vrviz_engine.lazy import on_first_use

@@ -1,7 +1,5 @@
 """The one table of what a person can do. Every device, button, menu and help page reads it."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 

@@ -1,7 +1,5 @@
 """Say what is wrong in a settings file in terms of its keys, not of msgspec's JSON."""
 
-from __future__ import annotations
-
 import copy
 import difflib
 import re

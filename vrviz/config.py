@@ -1,10 +1,8 @@
 """YAML settings: the shipped file in `configs/`, overridden key by key by the user's own."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import platformdirs
@@ -12,8 +10,6 @@ import yaml
 
 from vrviz import resources
 from vrviz_engine.errors import InputError
-
-Model = TypeVar("Model")
 
 
 class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -52,13 +48,13 @@ def shipped(name: str) -> Path:
     return resources.data("configs") / f"{name}.yaml"
 
 
-def load(name: str, model: type[Model], *overrides: Path) -> Model:
+def load[Model](name: str, model: type[Model], *overrides: Path) -> Model:
     """Read `configs/<name>.yaml`, then the user's file of that name, then each of `overrides`."""
     own = user_folder() / f"{name}.yaml"
     return read([shipped(name), *([own] if own.exists() else []), *overrides], model)
 
 
-def read(paths: list[Path], model: type[Model]) -> Model:
+def read[Model](paths: list[Path], model: type[Model]) -> Model:
     """Lay each file over those before it. Each is checked in turn, so that errors name it."""
     merged: Any = {}
     for path in paths:
@@ -67,7 +63,7 @@ def read(paths: list[Path], model: type[Model]) -> Model:
     return result
 
 
-def convert(content: Any, model: type[Model], where: object) -> Model:
+def convert[Model](content: Any, model: type[Model], where: object) -> Model:
     """Check parsed YAML against `model`. An error begins with `where`."""
     try:
         return msgspec.convert(content, model)

@@ -1,7 +1,5 @@
 """The data sets that come with vrviz."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

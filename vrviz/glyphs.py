@@ -1,7 +1,5 @@
 """Whether the fonts can draw a data set's names."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -20,7 +18,7 @@ def lacking(axes: Iterable[Sequence[str]], own: str | None) -> str | None:
         try:
             with path.open("rb") as stream:
                 face = freetype.Face(stream)
-        except (OSError, freetype.FT_Exception):
+        except OSError, freetype.FT_Exception:
             raise InputError(f"font: {path} is not a TTF or OTF font") from None
         letters = {letter for letter in letters if not face.get_char_index(ord(letter))}
         if not letters:

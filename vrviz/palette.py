@@ -1,7 +1,5 @@
 """The colours of scene and panels. They differ in lightness too, for colour-blind viewers."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 

@@ -1,7 +1,5 @@
 """The viewer's own settings, from `configs/viewer.yaml`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Annotated, Literal
 

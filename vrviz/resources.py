@@ -1,7 +1,5 @@
 """Where the shipped assets and configs are, in a wheel or in a checkout."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 

@@ -1,7 +1,5 @@
 """Turn names and numbers into the short plain lines that labels and panels show."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

@@ -1,7 +1,5 @@
 """Seeded tables and triples of several shapes, in every format that vrviz reads."""
 
-from __future__ import annotations
-
 import gzip
 from collections.abc import Iterator
 from functools import cached_property

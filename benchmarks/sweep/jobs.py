@@ -1,7 +1,5 @@
 """Every job of the engine, as Python calls it and as the command line does."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """The rivals that can be installed, and plain Python where that is the fastest known."""
 
-from __future__ import annotations
-
 import io
 from collections import defaultdict
 from contextlib import redirect_stderr, redirect_stdout

@@ -1,7 +1,5 @@
 """Run one job under a time-out, and take its time and memory. Linux only."""
 
-from __future__ import annotations
-
 import ctypes
 import gc
 import math

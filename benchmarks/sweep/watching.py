@@ -1,7 +1,5 @@
 """Step the real viewer in a window, and time its frames."""
 
-from __future__ import annotations
-
 import math
 import os
 import subprocess

@@ -1,11 +1,9 @@
 """Kernels: how they are compiled, and the instructions and small steps that they share."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
@@ -32,10 +30,8 @@ unsigned = cast(Callable[[Any], int], np.uint32)
 #: Any kernel may have this file's steps compiled into it, and is out of date when they change.
 _STAMP = zlib.crc32(Path(__file__).read_bytes())
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def kernel(function: F, **options: bool) -> F:
+def kernel[F: Callable[..., Any]](function: F, **options: bool) -> F:
     """Compile `function` on first use, cache it on disk, and run it without the GIL.
 
     The cache misses edits to a callee in another file, so kernels that call each other
@@ -49,26 +45,26 @@ def kernel(function: F, **options: bool) -> F:
     return compiled
 
 
-def subkernel(function: F, **options: bool) -> F:
+def subkernel[F: Callable[..., Any]](function: F, **options: bool) -> F:
     """A kernel that only other kernels call. It compiles faster, and is cached within them."""
     return _compiled(function, no_cpython_wrapper=True, **options)
 
 
-def bare_kernel(function: F) -> F:
+def bare_kernel[F: Callable[..., Any]](function: F) -> F:
     """A kernel that neither makes nor returns an array, and so need not count references."""
     return kernel(function, _nrt=False)
 
 
-def bare_subkernel(function: F) -> F:
+def bare_subkernel[F: Callable[..., Any]](function: F) -> F:
     return subkernel(function, _nrt=False)
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """A bare subkernel that takes less time than handing its arrays over would."""
     return subkernel(function, _nrt=False, forceinline=True)
 
 
-def _compiled(function: F, **options: bool) -> F:
+def _compiled[F: Callable[..., Any]](function: F, **options: bool) -> F:
     dispatcher = njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     if template := getattr(dispatcher, "get_call_template", None):
         # Else numba compiles a callee once more for each constant that it is first seen with.

@@ -1,7 +1,5 @@
 """Cut a long name to fit a label, keeping what tells most."""
 
-from __future__ import annotations
-
 import re
 
 #: The forms that scaling gives: `5≤depth<20`, `depth≥20` and `colour=red`.

@@ -1,7 +1,5 @@
 """Formal contexts: which objects have which attributes, and under which conditions."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final

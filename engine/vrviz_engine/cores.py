@@ -1,21 +1,16 @@
 """Share the parts of a job among the processor's cores."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from vrviz_engine.progress import Progress
 
 #: Each thread has scratch of its own, so more would cost memory and gain little.
 MOST = 8
 
-Part = TypeVar("Part")
 
-
-def share_out(
+def share_out[Part](
     work: Callable[[Iterator[Part]], None],
     parts: Sequence[Part],
     stage: str,

@@ -1,7 +1,5 @@
 """Failures whose message is written for the user, and so need no traceback."""
 
-from __future__ import annotations
-
 
 class VrvizError(Exception):
     """Something the user can put right; the message says what and how."""

@@ -1,7 +1,5 @@
 """All of a person's work on one data set: what is saved, journalled and exported."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import StrEnum
 

@@ -1,7 +1,5 @@
 """Names that a package offers, but imports only on first use, for the sake of a quick start."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from importlib import import_module
 

@@ -1,7 +1,5 @@
 """The seven measures of a concept, as people choose and read them."""
 
-from __future__ import annotations
-
 import math
 from enum import StrEnum
 

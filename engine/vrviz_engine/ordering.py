@@ -4,8 +4,6 @@ Only the commonest columns are compared with each other, and only some typical r
 Every other row follows the typical row nearest to it, and every other column its rows.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -90,7 +88,8 @@ def _order_rows(crosses: NDArray[np.bool_], rare: Indices) -> Indices:
         ]
     )
     places = positions(_chain(_distances(typical, typical)))
-    return rows[np.argsort(places[nearest[kinds]], kind="stable")].astype(np.int32)
+    order: NDArray[np.intp] = np.argsort(places[nearest[kinds]], kind="stable")
+    return rows[order].astype(np.int32)
 
 
 def _means(sample: Matrix) -> Matrix:

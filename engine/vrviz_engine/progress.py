@@ -1,16 +1,11 @@
 """How long work reports on itself, is told to stop, and makes way for a frame."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from threading import RLock
-from typing import TypeVar
 
 import numpy as np
 
 from vrviz_engine.errors import CancelledError
-
-T = TypeVar("T")
 
 #: Held by a thread that must not be late. Each array call of its own lets go of the interpreter,
 #: and to win that back from a busy thread, hundreds of times, would take longer than a frame.
@@ -24,7 +19,7 @@ def give_way() -> None:
         RIGHT_OF_WAY.release()
 
 
-def giving_way(items: Iterable[T]) -> Iterator[T]:
+def giving_way[T](items: Iterable[T]) -> Iterator[T]:
     """For a long loop that must not be cancelled, or has no `Progress`."""
     for i, item in enumerate(items, 1):
         if not i % 32:

@@ -1,16 +1,11 @@
 """What a person sets before or during a cover."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
 
 from vrviz_engine.errors import InputError
 from vrviz_engine.measures import Measure
-
-Choice = TypeVar("Choice", bound=StrEnum)
 
 
 class Order(StrEnum):
@@ -39,7 +34,7 @@ _MEANINGS = {
 }
 
 
-def choose(kind: type[Choice], value: str, name: str) -> Choice:
+def choose[Choice: StrEnum](kind: type[Choice], value: str, name: str) -> Choice:
     """Turn a name into a member of `kind`, or say which names there are."""
     try:
         return kind(value)

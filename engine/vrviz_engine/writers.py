@@ -1,7 +1,5 @@
 """Write a context for other FCA tools."""
 
-from __future__ import annotations
-
 from typing import BinaryIO
 
 import numpy as np

@@ -87,7 +87,11 @@ def verify(name, said, facts, study):
         cells = {*itertools.product(*sets)}
         assert (number["present"], number["possible"]) == (len(cells & facts), len(cells))
         assert [number[key] for key in ("count", "kinds", "places")] == [*map(len, sets)]
-        assert all(map(lists, (said[key] for key in ("members", "traits", "conditions")), sets))
+        assert all(
+            map(
+                lists, (said[key] for key in ("members", "traits", "conditions")), sets, strict=True
+            )
+        )
     elif name == "recommend":
         reason = names_of(study, study.advice.suggestions.value.items[0].reason)
         assert said["user"] in objects and (said["user"], said["suggestion"]) not in table

@@ -43,7 +43,8 @@ def test_filters_and_merging_match_the_definition(rank, links, monkeypatch):
             passing = {
                 index: box
                 for index, box in enumerate(map(plain, clusters))
-                if density(box, data) >= share and all(map(int.__le__, least, map(len, box)))
+                if density(box, data) >= share
+                and all(map(int.__le__, least, map(len, box), strict=False))
             }
             assert keep(clusters, settings).tolist() == merged(passing, distance)
             assert (why_empty(clusters, settings) is None) == bool(passing)

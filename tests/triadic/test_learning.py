@@ -30,7 +30,9 @@ def cases(rank):
 
 def check_literal(found, boxes, own):
     """Returns how many suggestions there were."""
-    similarity = {i: sum(map(jaccard, own, box)) / len(own) for i, box in boxes.items()}
+    similarity = {
+        i: sum(map(jaccard, own, box, strict=True)) / len(own) for i, box in boxes.items()
+    }
     best = max(similarity, key=similarity.get, default=None)
     for axis, suggestions in enumerate((found.attributes, found.conditions)[: len(own)]):
         new = sorted(set(boxes[best][axis]) - own[axis]) if boxes else []

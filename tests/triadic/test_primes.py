@@ -60,7 +60,9 @@ def test_triconcepts_are_the_maximal_full_boxes():
         assert not found.partial
         assert (found.density == 1).all()
         least = np.random.default_rng(seed).integers(1, 4, 3).tolist()
-        large = [box for box in expected if all(map(int.__le__, least, map(len, box)))]
+        large = [
+            box for box in expected if all(map(int.__le__, least, map(len, box), strict=False))
+        ]
         assert sorted(map(plain, triconcepts(context, least=least))) == sorted(large)
         for plane in (0, 1), (2, 0), (1, 2), (1,), (0, 1, 2):
             cell = tuple((max if seed % 2 and axis else min)(data)[axis] for axis in plane)

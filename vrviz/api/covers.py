@@ -1,7 +1,5 @@
 """A cover to step through from Python: the viewer's session, by name instead of by position."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterator, Sequence
 from html import escape

@@ -1,7 +1,5 @@
 """Data to mine, from a file, an example or Python."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from os import PathLike, fspath

@@ -1,7 +1,5 @@
 """Ctrl-C for work that runs in compiled code."""
 
-from __future__ import annotations
-
 import signal
 import socket
 import threading

@@ -1,7 +1,5 @@
 """All the concepts of a table, and its covers by every method."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """From what a person names, to an exploration with the plane and settings they asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace

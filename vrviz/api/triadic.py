@@ -1,7 +1,5 @@
 """Biclusters, triclusters, triconcepts and recommendations, by name instead of by position."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict, Unpack

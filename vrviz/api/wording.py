@@ -1,7 +1,5 @@
 """What the command line and Python say about a result."""
 
-from __future__ import annotations
-
 import shlex
 
 from vrviz.text import counted, percent

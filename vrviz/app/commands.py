@@ -1,7 +1,5 @@
 """The actions that need the viewer itself: its camera, window and dialogs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 

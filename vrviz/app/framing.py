@@ -1,7 +1,5 @@
 """Keep the scene in view, and the camera with the exploration."""
 
-from __future__ import annotations
-
 import math
 
 from vrviz.displays.display import Display

@@ -1,7 +1,5 @@
 """What differs for a viewer whose display is a headset."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 

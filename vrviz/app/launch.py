@@ -1,7 +1,5 @@
 """Open the viewer on a file, or take a picture of it."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

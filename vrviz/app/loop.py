@@ -1,7 +1,5 @@
 """Run a viewer: by the clock for a person, or until it is still for a picture or a script."""
 
-from __future__ import annotations
-
 import gc
 import sys
 import time

@@ -1,7 +1,5 @@
 """The viewer: its parts, and the order in which each frame visits them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, cast

@@ -1,7 +1,5 @@
 """The `vrviz` command. `commands/__init__.py` says how to add to it."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys
@@ -21,7 +19,7 @@ def run(arguments: Sequence[str]) -> int:
     try:
         status = dispatch(list(arguments))
         sys.stdout.flush()
-    except (CancelledError, KeyboardInterrupt):
+    except CancelledError, KeyboardInterrupt:
         note("vrviz: cancelled")
         return INTERRUPTED
     except VrvizError as error:

@@ -1,7 +1,5 @@
 """Parameter types that commands share. A parameter of one of these types brings its options."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import Annotated, Any
 

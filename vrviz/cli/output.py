@@ -1,7 +1,5 @@
 """Results on standard output, as a table or as JSON; notes on standard error."""
 
-from __future__ import annotations
-
 import re
 import shutil
 import sys

@@ -1,14 +1,12 @@
 """Find the commands, and build only the one that is called."""
 
-from __future__ import annotations
-
 import inspect
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, Any, get_type_hints
 
 import typer
 from typer.core import TyperCommand
@@ -16,8 +14,6 @@ from typer.core import TyperCommand
 from vrviz.cli import commands
 from vrviz.cli.startup import convert_plainly
 from vrviz_engine.errors import InputError
-
-F = TypeVar("F", bound=Callable[..., None])
 
 DEFAULT = "view"
 _COMMANDS: dict[str, Callable[..., None]] = {}
@@ -39,7 +35,7 @@ Options:
   -h, --help  Show this message; after a COMMAND, its own options."""
 
 
-def command(function: F) -> F:
+def command[F: Callable[..., None]](function: F) -> F:
     """Make `function` the command of its name."""
     _COMMANDS[function.__name__] = function
     return function

@@ -1,7 +1,5 @@
 """Start quickly: most commands take longer to load than to run."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, get_args
 

@@ -1,7 +1,5 @@
 """Open FILE, and show how long work is going."""
 
-from __future__ import annotations
-
 import gc
 import sys
 import time

@@ -1,7 +1,5 @@
 """The actions of the floor: its map, its plane, its clusters and the verdicts on them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Carry out actions. Parts of the viewer add their own, and an exhibit takes some away."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The actions that step the cover, and those that open its rules."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from vrviz.actions import Action

@@ -1,7 +1,5 @@
 """Open and save work, and remember what was opened."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Select and activate things in the scene, and move among them without a pointer."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from vrviz.actions import Action

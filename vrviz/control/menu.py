@@ -1,7 +1,5 @@
 """A ring of choices, which a pointer or two buttons can work."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple

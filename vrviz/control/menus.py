@@ -1,7 +1,5 @@
 """The radial menu of every action, and what can be asked of a cell or a cone."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from vrviz.actions import Action, Group

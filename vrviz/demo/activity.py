@@ -1,7 +1,5 @@
 """Tell a person from a sensor that trembles, or a mouse on a table that is knocked."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Fly the camera through the tour's moves."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

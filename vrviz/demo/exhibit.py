@@ -1,7 +1,5 @@
 """Turn a viewer into an exhibit: who is in charge of it, and what they may do."""
 
-from __future__ import annotations
-
 import logging
 import math
 from collections.abc import Collection

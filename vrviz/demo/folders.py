@@ -1,7 +1,5 @@
 """Somewhere to write, even when neither the install nor the home folder can be written to."""
 
-from __future__ import annotations
-
 import os
 import sys
 import tempfile

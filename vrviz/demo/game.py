@@ -1,7 +1,5 @@
 """The visitor's game: cover the floor with as few cones as the machine does."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """Tell the supervisor that the viewer is well, for as long as it is."""
 
-from __future__ import annotations
-
 import os
 import threading
 import time

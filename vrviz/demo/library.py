@@ -1,7 +1,5 @@
 """The playlist's data: read once, and put on the floor afresh each time."""
 
-from __future__ import annotations
-
 import logging
 import threading
 from collections.abc import Callable, Collection, Sequence
@@ -100,7 +98,7 @@ class Library:
                 self.reading = item.key
                 try:
                     self._pieces[item] = self._read(item, progress)
-                except (CancelledError, InputError):
+                except CancelledError, InputError:
                     raise
                 except Exception as error:
                     cause = str(error) if isinstance(error, VrvizError) else repr(error)

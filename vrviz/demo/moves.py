@@ -1,7 +1,5 @@
 """Where the camera looks in each shot, and how it travels meanwhile."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from typing import NamedTuple

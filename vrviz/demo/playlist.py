@@ -1,11 +1,9 @@
 """Read a playlist. A fault in an entry costs that entry; any other is an error."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
@@ -19,8 +17,6 @@ from vrviz.preferences import Preferences
 from vrviz_engine.errors import InputError
 from vrviz_engine.readers import ReadOptions
 from vrviz_engine.settings import Settings
-
-T = TypeVar("T", Settings, ReadOptions)
 
 ShotName = Literal[
     "table",
@@ -159,7 +155,9 @@ def _item(key: str, given: Any) -> Item:
     return Item(key, entry, options, config.convert(settings, Settings, f"{key}: settings"))
 
 
-def _keywords(kind: type[T], given: Mapping[str, Any], where: str) -> dict[str, Any]:
+def _keywords[T: (Settings, ReadOptions)](
+    kind: type[T], given: Mapping[str, Any], where: str
+) -> dict[str, Any]:
     """Keys are written as the command line's options are."""
     known = {field.name.replace("_", "-"): field.name for field in fields(kind)}
     if unknown := [key for key in given if key not in known]:

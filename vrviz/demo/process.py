@@ -1,7 +1,5 @@
 """The viewer that a supervisor starts: `python -m vrviz.demo.process ORDERS`."""
 
-from __future__ import annotations
-
 import faulthandler
 import logging
 import os

@@ -1,7 +1,5 @@
 """Render one round of the tour into a film, at a fixed time step."""
 
-from __future__ import annotations
-
 import shutil
 import subprocess
 import tempfile

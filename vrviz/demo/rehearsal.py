@@ -1,7 +1,5 @@
 """Play a whole playlist with no graphics and no waiting, to find its faults and compile for it."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing

@@ -4,8 +4,6 @@ A shot is a generator. It yields how long to wait, as a share of a shot's time, 
 that has passed and the model has caught up. One with nothing to show ends at once.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 

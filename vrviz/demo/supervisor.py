@@ -4,8 +4,6 @@ The viewer's output comes through one pipe. A line that begins with `BEAT` says 
 every other line, a native crash's last words too, goes to the log.
 """
 
-from __future__ import annotations
-
 import logging
 import math
 import signal

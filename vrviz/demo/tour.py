@@ -1,7 +1,5 @@
 """The attract loop: one entry after another, for ever. It needs the model, and no graphics."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable
 

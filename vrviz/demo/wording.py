@@ -1,7 +1,5 @@
 """Fill the playlist's templates. A value is never read as a template, and nothing is evaluated."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple

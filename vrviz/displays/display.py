@@ -1,7 +1,5 @@
 """What the viewer needs of any display."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, Protocol
 

@@ -1,7 +1,5 @@
 """Start OpenGL, with a screen or without one, and make windows and buffers on it."""
 
-from __future__ import annotations
-
 import os
 import sys
 from functools import cache

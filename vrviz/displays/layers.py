@@ -1,7 +1,5 @@
 """Pictures drawn into a texture first, and flat layers that show them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import panda3d.core as p3d

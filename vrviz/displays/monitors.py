@@ -1,7 +1,5 @@
 """Where each monitor lies on the desktop, which Panda3D does not say."""
 
-from __future__ import annotations
-
 import sys
 import warnings
 from typing import NamedTuple

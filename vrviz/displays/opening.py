@@ -1,7 +1,5 @@
 """Open the display that the preferences name."""
 
-from __future__ import annotations
-
 from vrviz.displays.display import Display
 from vrviz.displays.graphics import Graphics
 from vrviz.displays.screen import Screen

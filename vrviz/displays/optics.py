@@ -1,7 +1,5 @@
 """Lenses and transforms, as Panda3D takes them."""
 
-from __future__ import annotations
-
 import numpy as np
 import panda3d.core as p3d
 

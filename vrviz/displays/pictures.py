@@ -1,7 +1,5 @@
 """What has been drawn, as an array or a file."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Whether the viewer can run here."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from vrviz_engine.errors import InputError

@@ -1,7 +1,5 @@
 """How much to spend on looks."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from vrviz.preferences import Tier

@@ -1,7 +1,5 @@
 """A room's screens as they were measured: the shape of the files in `configs/displays`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated, Literal
 

@@ -1,7 +1,5 @@
 """One flat picture: a window, or a buffer where there is to be none."""
 
-from __future__ import annotations
-
 import math
 import sys
 from collections.abc import Sequence

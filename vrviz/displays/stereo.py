@@ -1,7 +1,5 @@
 """Two eyes on one screen: side by side, or in red and cyan."""
 
-from __future__ import annotations
-
 import panda3d.core as p3d
 
 from vrviz.displays import layers

@@ -1,7 +1,5 @@
 """Projection walls and floors: one window, cut into a picture for each, seen from one eye."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Each thing that the viewer needs or can use, with its state and remedy."""
 
-from __future__ import annotations
-
 import shlex
 import sys
 import time

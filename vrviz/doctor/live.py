@@ -1,7 +1,5 @@
 """Devices' present values and their events, in words and as JSON."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import msgspec

@@ -1,7 +1,5 @@
 """Follow the devices until told to stop."""
 
-from __future__ import annotations
-
 import contextlib
 import time
 from collections import deque

@@ -1,7 +1,5 @@
 """The keyboard and mouse of a window."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from typing import Annotated, cast

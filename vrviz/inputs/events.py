@@ -4,8 +4,6 @@
 An input sends nothing while it rests, so every event but `Presence` and `Hand` is activity.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum

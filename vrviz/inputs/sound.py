@@ -1,7 +1,5 @@
 """A short sound for each cue, whichever device caused it."""
 
-from __future__ import annotations
-
 import atexit
 import queue
 import threading

@@ -1,7 +1,5 @@
 """What the triclusters suggest to one user, and what the analyst's verdicts say of the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """What stays the same while one subject is explored on one plane."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The rule histograms that are open: which rules each shows, and where."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The clusters behind the floor's map, and the lists that a person asks of them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial

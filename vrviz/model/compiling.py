@@ -1,7 +1,5 @@
 """Know when numba is compiling, which on the very first run takes a while."""
 
-from __future__ import annotations
-
 from numba.core import event
 
 

@@ -1,7 +1,5 @@
 """The cover as a whole. It takes time in proportion to its length, so it is derived aside."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Everything there is to say about a selected cone, bar or cell."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Which part of the table the floor shows, and the picture of it."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache, partial
 

@@ -1,23 +1,19 @@
 """Work done beside the render thread, which only ever asks whether it is ready."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from vrviz.model.notices import Notices
 from vrviz_engine.errors import CancelledError, VrvizError
 from vrviz_engine.progress import Progress
-
-V = TypeVar("V")
 
 #: Long jobs, such as a search for triconcepts, must leave a thread for the floor.
 THREADS = 6
 _NOTHING = object()
 
 
-class Job(Generic[V]):
+class Job[V]:
     def __init__(self, pool: Executor, work: Callable[[Progress], V]) -> None:
         self.progress = Progress()
         #: Seconds since it was asked for, as its owner counts them.
@@ -44,13 +40,13 @@ class Jobs:
         self.pool = ThreadPoolExecutor(THREADS, "vrviz-view")
         self.running: dict[Job[Any], Callable[[Job[Any]], None]] = {}
 
-    def start(self, work: Callable[[Progress], V], done: Callable[[Job[V]], None]) -> Job[V]:
+    def start[V](self, work: Callable[[Progress], V], done: Callable[[Job[V]], None]) -> Job[V]:
         """`done` is called on the render thread."""
         job = Job(self.pool, work)
         self.running[job] = done
         return job
 
-    def run(self, work: Callable[[Progress], V], then: Callable[[V], None]) -> Job[V]:
+    def run[V](self, work: Callable[[Progress], V], then: Callable[[V], None]) -> Job[V]:
         """Hand on the value if there is one, and show the failure if not."""
 
         def done(job: Job[V]) -> None:
@@ -77,7 +73,7 @@ class Jobs:
         self.pool.shutdown(cancel_futures=True)
 
 
-class Derived(Generic[V]):
+class Derived[V]:
     """A value that follows a key. The last one stays until the next is ready.
 
     One job runs at a time, and a change of key waits for it, so that a stream of changes still

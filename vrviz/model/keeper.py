@@ -1,7 +1,5 @@
 """The engine thread's side of the viewer: it alone touches the exploration."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The rows of the table panel. Only those in view are ever turned into text."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The whole model: the engine's work, the study of it, and how the person is driving."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from vrviz.model.compiling import Compiling

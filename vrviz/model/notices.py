@@ -1,7 +1,5 @@
 """Short messages to the person, which go away by themselves."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 MOST = 3

@@ -1,7 +1,5 @@
 """The part of the floor in view, as a picture with one texel to a group of cells."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """One board, and what the person is looking at on it."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 

@@ -1,7 +1,5 @@
 """What the table panel lists: its tab, search and sort, and the rows that come of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum

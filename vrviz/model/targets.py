@@ -1,7 +1,5 @@
 """The things that can be pointed at and selected. Scene and panels share them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """A tricluster as a block of small cubes, so that its present and missing triples can be seen."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The render thread's side of the engine: ask, and later see what came of it."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

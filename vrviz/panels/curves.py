@@ -1,7 +1,5 @@
 """Coverage curves: the share covered against the number of concepts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """All the panels of a viewer: which are on show, which has the pointer, which has the keys."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Sequence
 from functools import partial

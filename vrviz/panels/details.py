@@ -1,7 +1,5 @@
 """All about the selected cone, bar or cell, and what can be done with it."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from functools import partial
 

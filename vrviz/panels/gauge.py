@@ -1,7 +1,5 @@
 """The hand as it is read, and the ring that fills while a decision is held."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable
 

@@ -1,7 +1,5 @@
 """In words: where the cover stands, and what to press next on the device in hand."""
 
-from __future__ import annotations
-
 from vrviz import text
 from vrviz.actions import Action
 from vrviz.control.controller import Controller

@@ -1,7 +1,5 @@
 """Messages, the progress of long work, and the offer of work left unsaved."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 from imgui_bundle import imgui

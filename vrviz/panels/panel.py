@@ -1,7 +1,5 @@
 """What the desk needs of a panel."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import Literal

@@ -1,7 +1,5 @@
 """Process control: where the cover stands, what to press next, and the buttons that step it."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 from imgui_bundle import imgui

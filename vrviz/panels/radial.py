@@ -1,7 +1,5 @@
 """The radial menu. A pointer need only be in the right direction from its centre."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable
 

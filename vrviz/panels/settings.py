@@ -1,7 +1,5 @@
 """The settings area: the data, the measure and its threshold, and the devices."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 from imgui_bundle import imgui

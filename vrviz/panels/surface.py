@@ -1,7 +1,5 @@
 """The bridge from Dear ImGui to a texture on a quad. It knows no window: input is injected."""
 
-from __future__ import annotations
-
 import ctypes
 import math
 from collections.abc import Callable, Iterable
@@ -231,7 +229,12 @@ class Surface:
                 x, y = np.frombuffer(vertices, np.float32).reshape(-1, 5).T[:2]
                 clip = _around(clip for _, _, clip, _ in commands)
                 drawn = float(x.min()), float(y.min()), float(x.max()), float(y.max())
-                boxes.append((*map(max, drawn[:2], clip), *map(min, drawn[2:], clip[2:])))
+                boxes.append(
+                    (
+                        *map(max, drawn[:2], clip, strict=False),
+                        *map(min, drawn[2:], clip[2:], strict=False),
+                    )
+                )
         if not boxes:
             self._quad.stash()
             self.bounds = None

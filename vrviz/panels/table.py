@@ -1,7 +1,5 @@
 """The table of exact figures, which shares its selection with the scene."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 from imgui_bundle import imgui

@@ -1,7 +1,5 @@
 """The panels' fonts and style."""
 
-from __future__ import annotations
-
 from imgui_bundle import imgui
 
 from vrviz import palette, text

@@ -1,11 +1,8 @@
 """Small widgets that the panels share. People's names never become an ImGui label or format."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import TypeVar
 
 from imgui_bundle import imgui
 
@@ -14,8 +11,6 @@ from vrviz.actions import Action
 from vrviz.control.controller import Controller
 from vrviz.palette import Colour, blend
 from vrviz.panels import theme
-
-T = TypeVar("T")
 
 _FIXED = (
     imgui.WindowFlags_.no_title_bar
@@ -142,7 +137,7 @@ def field(caption: str, indent: float = 92) -> str:
     return f"##{caption}"
 
 
-def choice(
+def choice[T](
     label: str,
     current: T,
     options: Sequence[T],
@@ -208,7 +203,7 @@ def scrolling(name: str, height: float = 0, width: float = 0) -> Iterator[None]:
     imgui.end_child()
 
 
-def tabs(names: Sequence[T], current: T) -> T | None:
+def tabs[T](names: Sequence[T], current: T) -> T | None:
     """The one that was pressed, if any."""
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (7, 4))
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (1, 4))

@@ -1,7 +1,5 @@
 """Rings on the desk for pointers that have no cursor of their own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Every pointer is a ray and a button. What it does depends on what the ray meets."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """An open menu has first claim on a press, then a dialog or focused panel, then the scene."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Mapping
 from functools import partial

@@ -1,7 +1,5 @@
 """Where the view is from: it orbits a point or flies freely, and glides to where it is sent."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

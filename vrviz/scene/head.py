@@ -1,7 +1,5 @@
 """The one pose from which labels are laid out and screen places become rays."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Place labels all round a head that turns, so that none overlaps wherever it looks."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What a ray meets. Every pointer, whatever device it comes from, is a ray."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 

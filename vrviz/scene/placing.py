@@ -1,7 +1,5 @@
 """Choose which labels to show, and where, so that none overlaps another or a panel."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import lru_cache, reduce
@@ -69,7 +67,7 @@ def place(
                 under = [reduce(or_, under, 0)]
             for risen in range(0, min(rise, label.rise, int(top)) + 1, _RISE):
                 high = row - risen // SQUARE
-                if not any(map(and_, map(rshift, under, repeat(high)), shape)):
+                if not any(map(and_, map(rshift, under, repeat(high)), shape, strict=False)):
                     break
             else:
                 continue
@@ -95,7 +93,7 @@ def _squares(pixels: float) -> int:
 
 def _claim(taken: list[int], shape: list[int], column: int, row: int) -> None:
     span = slice(column, column + len(shape))
-    taken[span] = map(or_, taken[span], map(lshift, shape, repeat(row)))
+    taken[span] = map(or_, taken[span], map(lshift, shape, repeat(row)), strict=False)
 
 
 def _upright(width: int, height: int) -> list[int]:

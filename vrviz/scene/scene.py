@@ -1,7 +1,5 @@
 """The scene as a whole: it redraws each part when what the part shows has changed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from itertools import islice

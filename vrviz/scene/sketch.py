@@ -1,7 +1,5 @@
 """What a part of the scene should look like, as plain numbers. Equal keys animate."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Brief animation between two sketches."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 
 import numpy as np

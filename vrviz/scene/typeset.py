@@ -1,7 +1,5 @@
 """Glyphs from fonts into one atlas, and lines of text into quads over it."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -94,7 +92,7 @@ class Typesetter:
                 with path.open("rb") as stream:
                     self._faces[path] = freetype.Face(stream)
                 self._faces[path].set_pixel_sizes(0, EM)
-            except (OSError, freetype.FT_Exception):
+            except OSError, freetype.FT_Exception:
                 raise InputError(f"font: {path} is not a scalable TTF or OTF font") from None
         return self._faces[path]
 

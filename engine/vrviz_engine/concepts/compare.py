@@ -1,7 +1,5 @@
 """The paper's Tables 3 and 4 for any table: its concepts in all, and a cover by every method."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from contextlib import suppress

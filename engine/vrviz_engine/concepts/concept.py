@@ -1,7 +1,5 @@
 """A formal concept, and its value under each measure."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from vrviz_engine.concepts.pseudo import weights

@@ -1,7 +1,5 @@
 """What GreConD and a plan share: they rank concepts by the couples that each newly covers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import count
 

@@ -7,8 +7,6 @@ part is dense it is packed into bits, and packed again as its extents thin out.
 A concept is listed as a *record*: its size, its width and that many attribute numbers.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -4,8 +4,6 @@ The rivals of its choice are the best of the closures that it weighed on the way
 are weighed once, and an attribute's own gain is looked at again only when it might lead.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A cross table as something to cover with concepts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """All concepts above a support, counted or listed on every core."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """OPTCOVER (Mouakher and Ben Yahia): for each uncovered couple, its most pertinent concept."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cmp_to_key

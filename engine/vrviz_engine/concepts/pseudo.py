@@ -3,8 +3,6 @@
 Equal lines always join a concept together, so the first of them, their *head*, stands for all.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from vrviz_engine.bits import (

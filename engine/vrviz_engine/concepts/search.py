@@ -11,8 +11,6 @@ The concept with every line is weighed apart from the walk, which can then drop 
 leads there.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

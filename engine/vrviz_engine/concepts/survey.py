@@ -1,7 +1,5 @@
 """One pass over pairs of attributes: the order of the couples, and the automatic thresholds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """A context indexed by column, and the derivation operators over that index."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Load a strategy's kernels ahead of time, so that a timing or a first step does not."""
 
-from __future__ import annotations
-
 from functools import cache
 
 import numpy as np

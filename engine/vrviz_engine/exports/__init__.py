@@ -3,8 +3,6 @@
 `export` loads on first use, so that the command line can list the contents without numpy.
 """
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from vrviz_engine.exports.contents import CONTENTS, HOLDS, ExistsError, offered, targets

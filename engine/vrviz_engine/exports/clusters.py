@@ -1,7 +1,5 @@
 """The clusters that some settings keep, and what they recommend, by name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -82,7 +80,9 @@ class Found:
                 clusters.volume[boxes],
             )
             sets: list[Iterable[list[str]]] = [repeat([])] * 3
-            sets[: len(names)] = map(map, namers, (n[boxes].tolist() for n in clusters.numbers))
+            sets[: len(names)] = map(
+                map, namers, (n[boxes].tolist() for n in clusters.numbers), strict=False
+            )
             yield from zip(*(column.tolist() for column in figures), *sets, strict=False)
 
     def records(
@@ -145,7 +145,7 @@ class Found:
     def suggestions(self, found: Suggestions) -> Listing[Suggestion]:
         def make(places: range) -> Iterator[Suggestion]:
             for columns in self._suggested(found, places):
-                yield from map(Suggestion, *columns)
+                yield from map(Suggestion, *columns, strict=True)
 
         return Listing("recommendations", Suggestion, found.scores.size, make)
 

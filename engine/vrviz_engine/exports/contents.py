@@ -1,7 +1,5 @@
 """What can be exported, and which kind of file holds what."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path

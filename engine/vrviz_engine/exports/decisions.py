@@ -1,7 +1,5 @@
 """The log of what was decided, on the line that leads to the present step."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -44,7 +42,7 @@ def _describe(axes: Axes, before: history.Step, step: history.Step) -> records.D
             old, new = asdict(before.settings), asdict(step.settings)
             changes = (f"{name}={value}" for name, value in new.items() if value != old[name])
             action, detail = "configure", ", ".join(changes)
-    sets = map(named, axes, box.sets) if box else ()
+    sets = map(named, axes, box.sets, strict=False) if box else ()
     extent, intent, modus = [*sets, None, None, None][:3]
     couple = named_element(axes, element)
     return records.Decision(

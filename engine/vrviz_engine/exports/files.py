@@ -1,7 +1,5 @@
 """Write any content to a file of any format that holds it."""
 
-from __future__ import annotations
-
 import io
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence

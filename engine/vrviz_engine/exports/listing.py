@@ -1,23 +1,20 @@
 """A list of results by name, which is also a table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from html import escape
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, overload
 
 if TYPE_CHECKING:
     import polars
     from _typeshed import DataclassInstance
 
-Record = TypeVar("Record", bound="DataclassInstance", covariant=True)
 
 _SHOWN_ROWS = 15
 _SHOWN_NAMES = 6
 
 
-class Listing(Sequence[Record]):
+class Listing[Record: DataclassInstance](Sequence[Record]):
     """Records that are made as they are read, so that a list of millions costs little."""
 
     def __init__(
@@ -93,7 +90,9 @@ class Listing(Sequence[Record]):
         lines, caption = self._preview()
         lines = [[text if text.isprintable() else repr(text) for text in line] for line in lines]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join([*("  ".join(map(str.ljust, x, widths)).rstrip() for x in lines), caption])
+        return "\n".join(
+            [*("  ".join(map(str.ljust, x, widths, strict=True)).rstrip() for x in lines), caption]
+        )
 
     def _repr_html_(self) -> str:
         lines, caption = self._preview()

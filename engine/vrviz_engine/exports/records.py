@@ -1,7 +1,5 @@
 """Results by name. Each field is a JSON key, a column of an export and an attribute in Python."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 

@@ -1,7 +1,5 @@
 """An exploration's results as it stands, each worked out when it is first asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """A cover as access roles, and as the two factors of a Boolean matrix product."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, repeat
@@ -43,7 +41,9 @@ def role_sheets(results: Results) -> list[Sheet]:
 
     def exceptions() -> Iterator[Row]:
         users = (np.searchsorted(context.starts, left, "right") - 1).astype(np.int32)
-        return zip(*map(named, context.axes, (users, context.items[left])), strict=True)
+        return zip(
+            *map(named, context.axes, (users, context.items[left]), strict=True), strict=True
+        )
 
     return [
         Sheet("roles", ("role", "permission"), sum(box.sizes[1] for box in boxes), permissions),

@@ -1,7 +1,5 @@
 """Tables as CSV, Excel and JSON, and back. A name stays text in each."""
 
-from __future__ import annotations
-
 import codecs
 import csv
 import io
@@ -12,14 +10,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 from operator import attrgetter
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from vrviz_engine.errors import InputError
 from vrviz_engine.exports.listing import Listing
 from vrviz_engine.progress import Progress
 
 Row = Sequence[Any]
-Cell = TypeVar("Cell")
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 _EXCEL_CELL = 32_767
@@ -52,7 +49,7 @@ class Sheet:
             done += len(batch)
             yield batch
 
-    def once(self, spell: Callable[[list[str]], Cell]) -> Callable[[list[str]], Cell]:
+    def once[Cell](self, spell: Callable[[list[str]], Cell]) -> Callable[[list[str]], Cell]:
         """`spell`, which remembers its answer for each list if they are shared."""
         # A list is kept beside its answer, so that no other takes over its identity.
         known: dict[int, tuple[Cell, list[str]]] = {}

@@ -3,8 +3,6 @@
 Names load on first use, so that the command line can import `ReadOptions` without numpy.
 """
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from vrviz_engine.lazy import on_first_use

@@ -1,7 +1,5 @@
 """Weka's ARFF: declared columns, then rows in full or sparse as {column value, ...}."""
 
-from __future__ import annotations
-
 import re
 from array import array
 from collections.abc import Iterator

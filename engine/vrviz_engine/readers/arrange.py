@@ -1,7 +1,5 @@
 """From cells to a context, by way of their layout."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from vrviz_engine.context import Context, TriadicContext

@@ -1,7 +1,5 @@
 """Turn a column of word codes into an axis: its names in order, and each cell's position."""
 
-from __future__ import annotations
-
 import heapq
 from itertools import islice
 

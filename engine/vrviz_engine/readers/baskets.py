@@ -1,7 +1,5 @@
 """Baskets: each row lists the attributes of one object."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from vrviz_engine.context import Context

@@ -1,7 +1,5 @@
 """Split a large text as an array of code points, with no Python object for a cell."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

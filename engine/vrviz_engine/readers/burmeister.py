@@ -1,7 +1,5 @@
 """Burmeister's context format (.cxt): B, a title, two counts, the names, then rows of X and ."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

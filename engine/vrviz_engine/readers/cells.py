@@ -1,14 +1,11 @@
 """Rows of text cells, held as numbers: each distinct text is stored and examined once."""
 
-from __future__ import annotations
-
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, islice
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +16,6 @@ from vrviz_engine.readers.job import SHOWN_COLUMNS, SHOWN_ROWS, Job
 from vrviz_engine.readers.names import clean
 
 Mask = NDArray[np.bool_]
-T = TypeVar("T")
 
 EMPTY = 0
 # Texts that no file can hold, since `clean` strips them: a frame's null, and the start
@@ -44,7 +40,7 @@ def spans(starts: Offsets, widths: Offsets) -> Offsets:
     return positions
 
 
-def paced(items: Iterable[T], job: Job) -> Iterator[T]:
+def paced[T](items: Iterable[T], job: Job) -> Iterator[T]:
     """Pass `items` on, stopping at a cancel."""
     rest = iter(items)
     while batch := list(islice(rest, 4096)):

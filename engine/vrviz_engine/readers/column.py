@@ -1,7 +1,5 @@
 """One column of a many-valued table."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """ConExp's XML (.cex), versions 1 and 2. Lattices and layouts in it are not needed."""
 
-from __future__ import annotations
-
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException

@@ -1,7 +1,5 @@
 """What a reader returns: a context, and an account of how it was read."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """Split CSV, TSV and blank-separated text (FIMI among it) into cells."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

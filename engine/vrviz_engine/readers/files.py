@@ -1,7 +1,5 @@
 """Read a file, in whichever format its content shows."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Typed columns, from a pandas or polars frame or an array, read as a file with a header is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any

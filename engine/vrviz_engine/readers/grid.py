@@ -1,7 +1,5 @@
 """Rows of equal length as named columns, and the columns that the options point to."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Whether the first row names the columns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

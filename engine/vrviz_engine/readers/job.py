@@ -1,7 +1,5 @@
 """One reading in progress: its options, and what has been found so far."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -68,7 +66,7 @@ class Job:
         """Refuse a file on which a library gives up. A panic in Rust is no `Exception`."""
         try:
             yield
-        except (VrvizError, KeyboardInterrupt, SystemExit):
+        except VrvizError, KeyboardInterrupt, SystemExit:
             raise
         except BaseException as error:
             detail = str(error).partition("\n")[0][:120]
@@ -83,7 +81,7 @@ class Job:
 
     def finish(self, name: str, context: Context | TriadicContext) -> Dataset:
         layout = self.layout or "table"
-        shape = " × ".join(map(plural, map(len, context.axes), MEMBERS))
+        shape = " × ".join(map(plural, map(len, context.axes), MEMBERS, strict=False))
         count = plural(context.incidences, "cross" if isinstance(context, Context) else "triple")
         parts = [f"{layout}, {shape}, {count}", *self._form(), *self._columns(), *self.notes]
         if self.repeats:

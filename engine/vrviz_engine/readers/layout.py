@@ -1,7 +1,5 @@
 """Tell tables, baskets, pairs and triples apart, or say that the content does not."""
 
-from __future__ import annotations
-
 import math
 import re
 

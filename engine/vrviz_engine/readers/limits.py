@@ -1,7 +1,5 @@
 """Sizes far above real use, beyond which a file is refused before it can exhaust memory."""
 
-from __future__ import annotations
-
 UNPACKED_BYTES = 1_000_000_000
 LINE_CHARACTERS = 20_000_000
 CELLS = 250_000_000

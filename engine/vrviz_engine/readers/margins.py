@@ -1,7 +1,5 @@
 """Rows of a table that are not objects: a second header on top, totals at the foot."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import replace

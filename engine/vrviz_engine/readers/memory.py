@@ -1,7 +1,5 @@
 """Data that are already in Python: arrays, sparse matrices, frames and lists of baskets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any

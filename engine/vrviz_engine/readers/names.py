@@ -1,7 +1,5 @@
 """Tidy, order and number the names of objects and attributes."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """What a person can say about how to read a file."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, fields
 from typing import Literal, get_args

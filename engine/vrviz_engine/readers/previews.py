@@ -1,7 +1,5 @@
 """What an import dialog shows: the first rows, and how they are read or why they are not."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """A look at some of the rows, from which layout and header are judged."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -98,7 +96,7 @@ class Sample:
             held[self.cells.column(place)] = True
             beside = [at for at in (column - 1, column + 1) if 0 <= at < codes.shape[1]]
             found[:, beside] |= held[codes[:, beside]]
-        return float((found & filled).sum() / max(filled.sum(), 1))
+        return float((found & filled).sum() / max(int(filled.sum()), 1))
 
     def variety(self, column: int, skip: int = 0) -> float:
         """Distinct values per filled cell in a whole column, less its first `skip` rows."""

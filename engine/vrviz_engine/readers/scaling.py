@@ -1,7 +1,5 @@
 """Conceptual scaling: turn a column's values into attributes with readable names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace

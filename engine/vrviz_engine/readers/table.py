@@ -1,7 +1,5 @@
 """Tables: a row is an object, and each column is scaled to attributes."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """From a file's bytes to its lines."""
 
-from __future__ import annotations
-
 import codecs
 import gzip
 import io
@@ -59,7 +57,7 @@ def decode(data: bytes, job: Job) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise job.refusal(f"this is not {encoding} text", remedy, line) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise job.refusal(f"{encoding!r} is no text encoding", remedy) from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1

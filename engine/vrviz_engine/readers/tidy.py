@@ -1,7 +1,5 @@
 """Remove what people put around their data: blank rows, titles and footnotes."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

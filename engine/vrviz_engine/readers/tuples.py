@@ -1,7 +1,5 @@
 """Pairs and triples: each row is one cross."""
 
-from __future__ import annotations
-
 from typing import cast
 
 import numpy as np

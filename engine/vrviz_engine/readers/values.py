@@ -1,7 +1,5 @@
 """What the text of a cell can mean: yes, no, missing or a number."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Collection, Sequence

@@ -1,7 +1,5 @@
 """A rule basis of a cover: from each minimal generator to its intent, and to the next larger."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Kernels over the subsets of an intent: their rules, and the least that generate it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

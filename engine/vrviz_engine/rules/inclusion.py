@@ -1,7 +1,5 @@
 """The order among some intents: which ones lie directly above which."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The rules of concepts: X → Y, with Y one other attribute of the intent or all the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Which premises of each intent are tried, and which of their rules no earlier intent holds."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

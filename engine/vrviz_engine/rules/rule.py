@@ -1,7 +1,5 @@
 """Rules, their figures, and which of them a person wants."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,7 +1,5 @@
 """Whose rules a concept shows: its own or, having a single attribute, its best rival's."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import pairwise
 

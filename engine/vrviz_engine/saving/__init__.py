@@ -3,8 +3,6 @@
 Opening a data file needs none of the rest, so the rest loads on first use.
 """
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from vrviz_engine.lazy import on_first_use

@@ -1,7 +1,5 @@
 """Records as JSON lines in gzip members. A member's checksum shows whether it is whole."""
 
-from __future__ import annotations
-
 import json
 import os
 import zlib

@@ -1,7 +1,5 @@
 """From an exploration to records: its data once, then its work as it changes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field

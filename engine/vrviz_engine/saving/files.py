@@ -1,7 +1,5 @@
 """Save and load a .vrviz file."""
 
-from __future__ import annotations
-
 from itertools import chain
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Write each decision down as it is made, so that a crash loses none."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from itertools import chain

@@ -1,7 +1,5 @@
 """The one door to an exploration, for the command line, the Python API and the viewer."""
 
-from __future__ import annotations
-
 import gzip
 import zlib
 from pathlib import Path
@@ -30,7 +28,7 @@ def is_saved(path: str | Path) -> bool:
             return False
         with gzip.open(path) as stream:
             return stream.read(len(_START)) == _START
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         return False
 
 

@@ -4,8 +4,6 @@ A field may be added with a default. Anything else needs a new `VERSION`, and a 
 old one.
 """
 
-from __future__ import annotations
-
 from typing import Annotated
 
 from msgspec import Meta, Struct

@@ -1,7 +1,5 @@
 """Offer back the work that an earlier process left unsaved."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """From records to an exploration. Kernels check no bounds, so every position is checked here."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate, chain

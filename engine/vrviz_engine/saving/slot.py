@@ -1,7 +1,5 @@
 """One journal's files: the data, written once; the log, added to; and the lock of its owner."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from contextlib import suppress

@@ -5,8 +5,6 @@ A *box* is a product of k sets, one per axis: a concept for a table, a tricluste
 element is next and ranks the boxes that hold it.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What a person can ask of a session. Every device, script and replay sends these values."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from vrviz_engine.session.boxes import Box

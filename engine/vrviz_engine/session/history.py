@@ -1,7 +1,5 @@
 """The tree of decisions. Nothing is ever removed from it, so no branch is lost."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter

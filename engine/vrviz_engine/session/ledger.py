@@ -1,7 +1,5 @@
 """Which elements are still uncovered, as bits, and which boxes a cover can do without."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

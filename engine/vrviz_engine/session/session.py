@@ -1,7 +1,5 @@
 """The stepping session: commands in, snapshots out."""
 
-from __future__ import annotations
-
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress

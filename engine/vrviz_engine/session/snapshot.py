@@ -1,7 +1,5 @@
 """A session at one moment. Any thread may read one; nothing in it changes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum

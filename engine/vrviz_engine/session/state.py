@@ -1,17 +1,13 @@
 """What the decisions so far add up to. A session has one of these, and moves it step by step."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Generic, TypeVar, overload
+from typing import overload
 
 from vrviz_engine.context import Offsets
 from vrviz_engine.session.boxes import Box, Element
 from vrviz_engine.session.history import Decision, Proposed, Rejected, Skipped, Step
 from vrviz_engine.session.ledger import Ledger
-
-T = TypeVar("T")
 
 
 class State:
@@ -64,7 +60,7 @@ class State:
             self.skipped.toggle(step.toggled)
 
 
-class Marks(Generic[T]):
+class Marks[T]:
     """A set that is copied only when it is read after a change."""
 
     def __init__(self) -> None:
@@ -84,7 +80,7 @@ class Marks(Generic[T]):
         return self._frozen
 
 
-class Prefix(Sequence[T]):
+class Prefix[T](Sequence[T]):
     """The first items of a list that may grow behind them."""
 
     def __init__(self, items: list[T], length: int) -> None:

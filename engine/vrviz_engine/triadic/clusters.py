@@ -1,7 +1,5 @@
 """Biclusters, triclusters and triconcepts: boxes with a density, singly and by the million."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 

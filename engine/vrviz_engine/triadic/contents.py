@@ -1,7 +1,5 @@
 """Which triples a box holds, and which boxes hold a triple."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -9,8 +9,6 @@ A few *hubs* have most of the triples of skewed data, and are in most anchors. E
 word with a bit for each hub, so that they need no weighing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The prime sets of a triadic context: what one axis holds when the other two are fixed."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

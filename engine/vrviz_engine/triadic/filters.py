@@ -1,7 +1,5 @@
 """Which boxes the settings keep, and why none when none."""
 
-from __future__ import annotations
-
 from weakref import WeakKeyDictionary
 
 import numpy as np

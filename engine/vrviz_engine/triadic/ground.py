@@ -1,7 +1,5 @@
 """Triples as something to cover with triclusters."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """The map of a plane: how many kept boxes hold each cell, and which."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 

@@ -7,14 +7,22 @@ compared by a word of bits that lies in the index itself, then by longer sketche
 they share, and only the few that pass are compared member by member.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vrviz_engine.bits import ONE, SPREAD, Floats, Words, kernel, popcount, prefetch, subkernel
+from vrviz_engine.bits import (
+    ONE,
+    SPREAD,
+    Floats,
+    Words,
+    kernel,
+    popcount,
+    prefetch,
+    signed,
+    subkernel,
+)
 from vrviz_engine.context import Indices, Offsets
 from vrviz_engine.progress import Progress
 from vrviz_engine.triadic.clusters import Clusters
@@ -257,7 +265,7 @@ def _thin(
         near, looks = False, 0
         while link and not near:
             x, x_size, ax = np.uint32(links[link, 0]), links[link, 1], float(links[link, 2])
-            prefetch(spans, 2 * np.int64(links[max(link - 8, 0), 0]))
+            prefetch(spans, 2 * signed(links[max(link - 8, 0), 0]))
             looks += (4 + spans[x, 1] - spans[x, 0]) * (x != a)
             measured = False
             for r in range(spans[x, 1] - 1, spans[x, 0] - 1, -1):

@@ -1,7 +1,5 @@
 """Find a user, or any other name, as a person typed it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from heapq import nsmallest
 

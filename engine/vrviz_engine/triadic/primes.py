@@ -1,7 +1,5 @@
 """OA-biclusters and OAC-prime triclusters (Ignatov and others), with exact densities."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """New attributes and conditions for an object (a *user*), from the boxes that resemble it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -87,7 +85,7 @@ class Suggestions:
         for i, user in enumerate(self.users.tolist()):
             rows, attributes = slice(*self.starts[i : i + 2]), self.attributes[i]
             columns = self.positions[rows], self.scores[rows], self.reasons[rows]
-            own = tuple(map(Suggestion, *(column.tolist() for column in columns)))
+            own = tuple(map(Suggestion, *(column.tolist() for column in columns), strict=True))
             yield Recommendation(user, own[:attributes], own[attributes:])
 
 
@@ -204,7 +202,9 @@ def _ballot(clusters: Clusters, kept: Indices, pooling: Pooling) -> Ballot:
         # Boxes that differ only in their objects are as similar, so the first speaks for the rest.
         first = firsts(distinct(side_by_side(np.column_stack(numbers)))[1])
         kept, numbers = kept[first], [each[first] for each in numbers]
-    pools, renumbered = zip(*map(Sets.narrowed, clusters.pools[1:], numbers), strict=True)
+    pools, renumbered = zip(
+        *map(Sets.narrowed, clusters.pools[1:], numbers, strict=True), strict=True
+    )
     sets, boxes = Sets.joined(pools, renumbered)
     voters = boxes.view(np.int32)
     starts, places = group(voters.ravel(), len(sets))

@@ -1,7 +1,5 @@
 """A pool of distinct sets on one axis. Boxes name their sets by number, and so share them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple

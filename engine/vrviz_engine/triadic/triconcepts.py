@@ -1,7 +1,5 @@
 """Triconcepts: the maximal full boxes with three non-empty sets."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -5,8 +5,6 @@ Laplace's approximation). Its covariance adds *shape* (density and sizes) to *ne
 cells, and shared members on each axis). The verdicts decide how much each part counts.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product

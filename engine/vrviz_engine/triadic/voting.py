@@ -5,8 +5,6 @@ votes are the same for all users of one size with the same common members. They 
 as a *base*, and each user then raises the votes of the sets that hold their other members.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

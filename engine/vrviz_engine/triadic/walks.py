@@ -6,8 +6,6 @@ triconcept when nothing outside the outer set holds it too. Both walks are the s
 preserving closure over occurrence lists, as in LCM (Uno and others).
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

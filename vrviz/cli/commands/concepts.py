@@ -1,7 +1,5 @@
 """`vrviz concepts` and `vrviz compare`: all the concepts of a table, and all its covers."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """`vrviz cover` and `vrviz rules`: a cover without the viewer."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

@@ -1,7 +1,5 @@
 """`vrviz demo`: an installation."""
 
-from __future__ import annotations
-
 import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

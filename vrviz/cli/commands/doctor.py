@@ -1,7 +1,5 @@
 """`vrviz doctor`: the display and the devices, each with a remedy."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import math

@@ -1,7 +1,5 @@
 """`vrviz export`: results as tables, figures, a report or a saved exploration."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

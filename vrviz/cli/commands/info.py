@@ -1,7 +1,5 @@
 """`vrviz info`: how a file is read."""
 
-from __future__ import annotations
-
 import math
 
 from vrviz.cli.options import File, Output, Reading

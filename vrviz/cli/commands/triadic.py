@@ -1,7 +1,5 @@
 """`vrviz biclusters`, `triclusters`, `triconcepts` and `recommend`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice

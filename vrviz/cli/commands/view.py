@@ -1,7 +1,5 @@
 """`vrviz view`: the scene."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """The tour's caption, under the scene."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable
 

@@ -1,7 +1,5 @@
 """A small picture of each kind of device, with the controls to use lit."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import NamedTuple
 

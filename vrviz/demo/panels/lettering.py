@@ -1,7 +1,5 @@
 """Large text that wraps and shrinks to fit its room, with what comes from the data in gold."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import groupby
 

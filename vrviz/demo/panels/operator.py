@@ -1,7 +1,5 @@
 """The operator's panel: how the exhibit is doing, and the one way to end it from the floor."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Three steps, drawn for the device in the visitor's hand and worded from its bindings."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping
 from typing import cast
 

@@ -1,7 +1,5 @@
 """The visitor's panel: the goal, the score against the machine, and three buttons."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 from imgui_bundle import imgui

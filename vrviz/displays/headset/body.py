@@ -1,7 +1,5 @@
 """What is tracked of the wearer, in the room's metres: x to the right, y forwards, z up."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from operator import add, mul, sub
@@ -59,9 +57,9 @@ def posed(position: Iterable[float], turn: Iterable[float]) -> Pose:
 
 def between(left: Eye, right: Eye) -> Pose:
     # A quaternion and its negative are the same turn.
-    alike = sum(map(mul, left.turn, right.turn)) > 0
+    alike = sum(map(mul, left.turn, right.turn, strict=True)) > 0
     middle = [(a + b) / 2 for a, b in zip(left.position, right.position, strict=True)]
-    return posed(middle, map(add if alike else sub, left.turn, right.turn))
+    return posed(middle, map(add if alike else sub, left.turn, right.turn, strict=True))
 
 
 def bearing(pose: Pose) -> float:

@@ -1,7 +1,5 @@
 """Controllers and tracked hands as one input. The hand that last selected has the ray."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 

@@ -1,7 +1,5 @@
 """The headset as a display. Its window mirrors the wearer's view, or else is the usual one."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING, Any
 

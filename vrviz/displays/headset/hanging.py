@@ -1,7 +1,5 @@
 """Where panels hang in the room: lasting ones above the cones, passing ones where one looks."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Controllers, hands, the ray and the teleport's arc, all as rods."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Where the wearer's room lies in the scene. Only the wearer moves it, and it stays level."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Reach the OpenXR runtime and its headset, or say what stands in the way."""
 
-from __future__ import annotations
-
 import os
 import sys
 from typing import Any, NamedTuple

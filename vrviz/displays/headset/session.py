@@ -1,7 +1,5 @@
 """One OpenXR session: its life cycle, and each frame from the wait to the eyes' pictures."""
 
-from __future__ import annotations
-
 import contextlib
 import ctypes
 import math

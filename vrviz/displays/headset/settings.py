@@ -1,7 +1,5 @@
 """The shape of `configs/headset.yaml`."""
 
-from __future__ import annotations
-
 from typing import Annotated, Literal
 
 from msgspec import Meta

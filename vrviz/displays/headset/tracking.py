@@ -1,7 +1,5 @@
 """Read controllers and hands from the runtime, and shake the controllers."""
 
-from __future__ import annotations
-
 import contextlib
 import ctypes
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Get about by hand: teleport, turn, step back, and hold the world."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

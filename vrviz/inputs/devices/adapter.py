@@ -1,7 +1,5 @@
 """One port's life, from bytes to events: arriving, working, falling silent and leaving."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import threading

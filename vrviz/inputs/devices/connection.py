@@ -1,7 +1,5 @@
 """The thread that carries one open port's reports to its adapter and back."""
 
-from __future__ import annotations
-
 import contextlib
 import logging
 import threading

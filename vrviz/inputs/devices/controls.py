@@ -1,7 +1,5 @@
 """The controls of each kind of device: their names in bindings, and their labels on screen."""
 
-from __future__ import annotations
-
 _CROSS = {name: f"D-pad {name}" for name in ("left", "right", "up", "down")}
 
 WIIMOTE_BUTTONS = _CROSS | {

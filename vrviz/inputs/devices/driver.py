@@ -1,7 +1,5 @@
 """What every driver has in common. A driver sees bytes and a clock, and does no I/O."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field

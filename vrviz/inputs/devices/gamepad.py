@@ -1,7 +1,5 @@
 """Gamepads. SDL knows their protocols, so a report here is the state that SDL gave."""
 
-from __future__ import annotations
-
 import struct
 from dataclasses import replace
 

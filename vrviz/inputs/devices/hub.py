@@ -1,7 +1,5 @@
 """All connected devices as one input, with the thread that finds them."""
 
-from __future__ import annotations
-
 import atexit
 import logging
 import threading

@@ -1,7 +1,5 @@
 """Bindings in words, for hints and the help overlay."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 
 from vrviz.actions import Action, Axis

@@ -1,7 +1,5 @@
 """Readings become events: presses, holds, repeats, motion and the pointer."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

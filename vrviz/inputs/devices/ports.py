@@ -1,7 +1,5 @@
 """Where devices are found, and how they are opened."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol

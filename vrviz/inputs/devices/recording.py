@@ -1,7 +1,5 @@
 """Raw reports written to a file, one JSON object a line, and played back through the drivers."""
 
-from __future__ import annotations
-
 import logging
 import threading
 import time

@@ -1,7 +1,5 @@
 """The shape of `configs/devices.yaml`, and the checks that name a wrong key."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Collection, Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Steadying noisy sensors without making them lag."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """3Dconnexion's SpaceMice: six axes and a few buttons, reported only when they change."""
 
-from __future__ import annotations
-
 import math
 import struct
 from typing import NamedTuple

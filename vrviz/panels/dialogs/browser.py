@@ -1,7 +1,5 @@
 """Walk the folders. They are listed aside, since a disk or a share may be slow."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from functools import partial

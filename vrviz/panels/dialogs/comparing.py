@@ -1,7 +1,5 @@
 """The person's coverage curve beside that of every measure and strategy."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 

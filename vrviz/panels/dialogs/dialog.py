@@ -1,7 +1,5 @@
 """The panel that holds one dialog at a time, and the plainest dialog."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 

@@ -1,7 +1,5 @@
 """Take results away: tables, figures, the report, or the scene as a picture."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What the scene shows, and every action with its binding on the device in hand."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 
 from imgui_bundle import imgui

@@ -1,7 +1,5 @@
 """See how a data file is read, and correct that, before opening it."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Choose an example, a recent file, unsaved work, or any file."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Hashable
 from functools import partial

@@ -1,7 +1,5 @@
 """Choose where a file goes. An existing one is replaced only after a prompt."""
 
-from __future__ import annotations
-
 import os
 import re
 from abc import abstractmethod

@@ -1,7 +1,5 @@
 """Cones, blocks, strokes and plates: one draw call for all of a kind."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

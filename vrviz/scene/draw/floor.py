@@ -1,7 +1,5 @@
 """The floor's picture, lit where a box lies."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import Any
 

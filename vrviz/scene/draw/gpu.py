@@ -1,7 +1,5 @@
 """Shaders, meshes and textures from files and arrays."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import Any

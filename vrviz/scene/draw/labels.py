@@ -1,7 +1,5 @@
 """All the scene's text in one batch."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Sequence
 from typing import Any

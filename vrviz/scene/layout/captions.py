@@ -1,7 +1,5 @@
 """Short labels for a lane's boxes that still tell the rivals apart."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What stands round and on the floor: names, the legend, the pointed cell, suggestions."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Iterable
 

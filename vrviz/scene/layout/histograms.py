@@ -1,7 +1,5 @@
 """Rule histograms, a block for each concept: premises across, conclusions into the depth."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 import numpy as np

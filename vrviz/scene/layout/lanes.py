@@ -1,7 +1,5 @@
 """One lane of cones for each iteration: the present one in front, past ones receding."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 

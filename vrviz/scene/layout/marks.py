@@ -1,7 +1,5 @@
 """What shows the selection and the pointer. It changes often, so it leaves the rest as laid."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import replace
 

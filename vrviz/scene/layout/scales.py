@@ -1,7 +1,5 @@
 """Height scales with round ticks."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass

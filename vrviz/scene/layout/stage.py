@@ -1,7 +1,5 @@
 """The fixed measures of the scene, and the few that follow what is open."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from vrviz.scene.head import Ray

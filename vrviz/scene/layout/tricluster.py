@@ -1,7 +1,5 @@
 """The chosen tricluster, risen from the floor: a cube for each triple, a speck for each gap."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The part of the graph that cannot be set aside: few cliques for it, and a lower bound."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """The couples that matter: concepts that cover these cover all the rest."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

@@ -1,11 +1,8 @@
 """The shortest cover of a few couples by a few concepts, all of them listed."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +11,6 @@ from vrviz_engine.concepts.minimum.graph import Graph
 from vrviz_engine.concepts.minimum.weighting import fewer_sets
 from vrviz_engine.concepts.table import index_rows
 from vrviz_engine.session.boxes import Box
-
-T = TypeVar("T")
 
 #: Larger programs are seldom solved in the second or so that a person waits.
 MOST_CONCEPTS = 2000
@@ -71,7 +66,7 @@ def solve(
     return [concepts[k] for k in taken.tolist()], bound
 
 
-def _unless(halted: Callable[[], bool], job: Callable[[], T]) -> T | None:
+def _unless[T](halted: Callable[[], bool], job: Callable[[], T]) -> T | None:
     """The solver cannot be interrupted: once `halted`, it is left to end by itself."""
     pool = ThreadPoolExecutor(1)
     task = pool.submit(job)

@@ -3,8 +3,6 @@
 Its edges are never stored. The partners of (g, m) are the vertices in m' × g'.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -5,8 +5,6 @@ the groups in a new order and puts each one's couples into the first new group t
 rectangle. An old group opens at most one new one, so the count never rises.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The shortest cover found, offered concept by concept."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The search for a shortest cover: by any concepts first, then by those that a person allows."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Sequence

@@ -4,8 +4,6 @@ With one set too few, it swaps a set at a time. Each element gains weight for as
 uncovered, so that the search is driven out of every trap.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from vrviz_engine.bits import Flags, Words, draw, kernel

@@ -1,7 +1,5 @@
 """Figures for a paper, one a module. Importing this imports matplotlib."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO

@@ -1,7 +1,5 @@
 """The ordered table, with each cross in the colour of the concept that first covers it."""
 
-from __future__ import annotations
-
 import numpy as np
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure

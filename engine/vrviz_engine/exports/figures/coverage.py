@@ -1,7 +1,5 @@
 """How much the first so many concepts cover, beside what the other strategies reach."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 

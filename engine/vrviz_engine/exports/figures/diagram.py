@@ -1,7 +1,5 @@
 """The order diagram of the chosen concepts: a line runs down to a next-larger intent."""
 
-from __future__ import annotations
-
 import numpy as np
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure

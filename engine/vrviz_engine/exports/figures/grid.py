@@ -1,7 +1,5 @@
 """A table laid out on a page: ordered, turned to fit, and grouped when its cells are too many."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

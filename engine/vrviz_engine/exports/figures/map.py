@@ -1,7 +1,5 @@
 """The cluster map: darker where more clusters hold a cell, grey where none does."""
 
-from __future__ import annotations
-
 import numpy as np
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgba

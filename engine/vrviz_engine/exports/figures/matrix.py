@@ -1,7 +1,5 @@
 """The rule matrix: premises down, conclusions across, a dot for each rule."""
 
-from __future__ import annotations
-
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure

@@ -1,7 +1,5 @@
 """What the figures share: type, colours, headings and keys. Lengths are in inches."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -99,7 +97,7 @@ def phrase(names: Sequence[str], limit: int) -> str:
     if len(names) == 2 and limit >= 30:
         # "+1" would make the premises that share a long name all alike.
         rooms = (max(limit - 3 - len(other), limit // 2 - 1) for other in reversed(names))
-        return " · ".join(map(label, names, rooms))
+        return " · ".join(map(label, names, rooms, strict=True))
     text = label(names[0], limit) if names else ""
     for shown, name in enumerate(names[1:], 1):
         if len(longer := f"{text} · {label(name)}") > limit:

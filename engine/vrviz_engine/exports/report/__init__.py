@@ -1,7 +1,5 @@
 """One HTML file with the figures, settings and tables of an exploration. It fetches nothing."""
 
-from __future__ import annotations
-
 import io
 from base64 import b64encode
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The system's ways of reaching devices. Each imports its library when first used."""
 
-from __future__ import annotations
-
 from vrviz.inputs.devices.buses.gamepads import GamepadBus
 from vrviz.inputs.devices.buses.hidapi import HidBus
 from vrviz.inputs.devices.buses.serial_ports import SerialBus

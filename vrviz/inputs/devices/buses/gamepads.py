@@ -1,7 +1,5 @@
 """Gamepads, through SDL. One thread makes every call to it and hands each pad its reports."""
 
-from __future__ import annotations
-
 import atexit
 import errno
 import queue

@@ -1,7 +1,5 @@
 """Wiimotes, 5DT gloves and SpaceMice, through hidapi."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import importlib

@@ -1,7 +1,5 @@
 """SDL, through pygame, beside a window that is not its own."""
 
-from __future__ import annotations
-
 import os
 import sys
 import threading

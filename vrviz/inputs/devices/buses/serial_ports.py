@@ -4,8 +4,6 @@ Merely opening a port restarts most Arduinos, 3D printers among them, and a glov
 USB identity as any of those. So no port is ever tried on a guess.
 """
 
-from __future__ import annotations
-
 import errno
 import sys
 from pathlib import Path

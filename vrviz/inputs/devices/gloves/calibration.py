@@ -1,7 +1,5 @@
 """Learning what a glove reads for a flat hand and for a fist, and remembering it."""
 
-from __future__ import annotations
-
 import math
 import re
 import statistics
@@ -64,7 +62,7 @@ class Calibrations:
             return self._known.get(name)
         try:
             return msgspec.json.decode((self._folder / name).read_bytes(), type=Calibration)
-        except (OSError, msgspec.DecodeError):
+        except OSError, msgspec.DecodeError:
             return None  # the wearer is guided through it again
 
     def put(self, port: Port, calibration: Calibration) -> None:
@@ -106,8 +104,8 @@ class Guide:
 
     def update(self, sample: Bends, now: float) -> None:
         bends = self._smooth(sample, now)
-        self._low = list(map(min, self._low, bends))
-        self._high = list(map(max, self._high, bends))
+        self._low = list(map(min, self._low, bends, strict=True))
+        self._high = list(map(max, self._high, bends, strict=True))
         spans = [high - low for low, high in zip(self._low, self._high, strict=True)]
         self.curls = tuple(
             abs(bend - flat) / span if span >= _LEAST_SPAN else 0.0

@@ -1,7 +1,5 @@
 """5DT Data Glove 5 and 14 Ultra. The wire format is the one that VRPN reads."""
 
-from __future__ import annotations
-
 import struct
 
 from vrviz.inputs.devices.controls import GLOVE_AXES, GLOVE_BUTTONS

@@ -1,7 +1,5 @@
 """A connected glove: calibrated first if need be, then read for postures."""
 
-from __future__ import annotations
-
 from vrviz.inputs.devices.driver import Reading
 from vrviz.inputs.devices.gloves.calibration import FULL_RANGE, Calibration, Calibrations, Guide
 from vrviz.inputs.devices.gloves.postures import HandReader, HandView

@@ -1,7 +1,5 @@
 """LucidGloves, which print a line of text for each sample. Nothing is ever sent to them."""
 
-from __future__ import annotations
-
 import math
 import re
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Five curls become postures, and postures become events, whatever measured the hand."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from collections.abc import Sequence

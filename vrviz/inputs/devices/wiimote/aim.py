@@ -1,7 +1,5 @@
 """Where a Wiimote points: by the sensor bar's two dots, or else by how it is tilted."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Sequence

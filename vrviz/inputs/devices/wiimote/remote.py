@@ -1,7 +1,5 @@
 """Talking to a Wiimote: start-up, the Nunchuk's coming and going, rumble and LEDs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Generator
 from dataclasses import replace
@@ -15,7 +13,7 @@ from vrviz.inputs.devices.wiimote.reports import Acknowledgement, Memory, Report
 from vrviz.inputs.events import Cue
 
 #: Yields requests, one at a time. Each is answered with its data, or None if it failed.
-Dialogue = Generator[bytes, bytes | None, None]
+Dialogue = Generator[bytes, bytes | None]
 
 _REPLY_SECONDS = 1.0
 _TRIES = 2

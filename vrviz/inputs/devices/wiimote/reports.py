@@ -1,7 +1,5 @@
 """The Wiimote's reports, decoded and encoded. The layouts are those documented by WiiBrew."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 Triple = tuple[int, int, int]
