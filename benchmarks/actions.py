@@ -60,6 +60,8 @@ def stepping(app: App) -> Deeds:
 
 
 def looking(app: App) -> Deeds:
+    while app.study.cone is None:  # A small dense input may be covered already.
+        app.press("back")
     yield from pressing(app, "rules")
     yield "bars by lift", lambda: setattr(app.study.charts, "height", "lift")
     yield "the basis", lambda: setattr(app.study.charts, "show_basis", True)

@@ -5,7 +5,8 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from vrviz_engine.bits import Floats
+from vrviz_engine.bits import Floats, bare_kernel, bare_subkernel
+from vrviz_engine.context import Offsets
 from vrviz_engine.exports.figures import style
 from vrviz_engine.exports.results import Results
 from vrviz_engine.readers.names import plural
@@ -15,6 +16,8 @@ from vrviz_engine.rules.inclusion import next_larger
 MOST = 32
 _HEIGHT = 3.6
 _NODE = 0.22
+#: How far a line should keep from the middle of a node that it passes.
+_CLEAR = 0.8 * _NODE
 
 
 def draw_diagram(results: Results) -> Figure:
@@ -60,31 +63,54 @@ def draw_diagram(results: Results) -> Figure:
     return style.finish(figure, results, "order diagram", subtitle, key, "o")
 
 
-def _place(y: Floats, edges: np.ndarray, width: float) -> Floats:
+def _place(y: Floats, edges: Offsets, width: float) -> Floats:
     """Give each node a column of its own, such that lines are short and pass by other nodes."""
     x = (np.arange(y.size) + 0.5) * width / y.size
-    if not edges.size:
-        return x
-    ends = (edges[:, :, None] == np.arange(y.size)).any(axis=1)
+    if edges.size:
+        # Seeded, so that the figure repeats.
+        random, steps = np.random.default_rng(0), 4 * y.size**2
+        pairs = random.integers(y.size, size=(steps, 2))
+        slack = 1.5 * (1 - np.arange(steps) / steps) ** 3 * random.exponential(size=steps)
+        _anneal(x, y, edges, pairs, slack, np.empty((len(edges), y.size)))
+    return x
 
-    def cost() -> float:
-        points = x + 1j * y
-        start, line = points[edges[:, :1]], np.diff(points[edges], axis=1)
-        along = ((points - start) / line).real.clip(0, 1)
-        grazing = (0.8 * _NODE - abs(start + along * line - points)).clip(0)[~ends]
-        # Whether a line has the two ends of another on different sides.
-        sides = ((points - start) / line).imag.round(9)
-        parts = sides[:, edges[:, 0]] * sides[:, edges[:, 1]] < 0
-        return float(abs(line.real).sum() + 40 * grazing.sum() + 0.15 * (parts & parts.T).sum())
 
-    # Simulated annealing over swaps, seeded so that the figure repeats.
-    random, steps = np.random.default_rng(0), 4 * y.size**2
-    now = cost()
-    for step, pair in enumerate(random.integers(y.size, size=(steps, 2))):
-        x[pair] = x[pair[::-1]]
-        tried = cost()
-        if tried - now <= 1.5 * (1 - step / steps) ** 3 * random.exponential():
+@bare_kernel
+def _anneal(
+    x: Floats, y: Floats, edges: Offsets, pairs: Offsets, slack: Floats, sides: Floats
+) -> None:
+    """Swap each pair of columns in turn, unless that costs more than its slack."""
+    now = _cost(x, y, edges, sides)
+    for step in range(slack.size):
+        a, b = pairs[step, 0], pairs[step, 1]
+        x[a], x[b] = x[b], x[a]
+        tried = _cost(x, y, edges, sides)
+        if tried - now <= slack[step]:
             now = tried
         else:
-            x[pair] = x[pair[::-1]]
-    return x
+            x[a], x[b] = x[b], x[a]
+
+
+@bare_subkernel
+def _cost(x: Floats, y: Floats, edges: Offsets, sides: Floats) -> float:
+    """The lines' widths, and penalties for those that graze a node or cross one another."""
+    cost = 0.0
+    for line in range(len(edges)):
+        a, b = edges[line, 0], edges[line, 1]
+        run, rise = x[b] - x[a], y[b] - y[a]
+        cost += abs(run)
+        for node in range(x.size):
+            dx, dy = x[node] - x[a], y[node] - y[a]
+            sides[line, node] = 0
+            if node != a and node != b:
+                sides[line, node] = run * dy - rise * dx
+                along = min(max((run * dx + rise * dy) / (run**2 + rise**2), 0.0), 1.0)
+                away = (dx - along * run) ** 2 + (dy - along * rise) ** 2
+                if away < _CLEAR**2:
+                    cost += 40 * (_CLEAR - away**0.5)
+        # Two lines cross if each has the ends of the other on different sides.
+        for other in range(line):
+            c, d = edges[other, 0], edges[other, 1]
+            if sides[line, c] * sides[line, d] < 0 and sides[other, a] * sides[other, b] < 0:
+                cost += 0.3
+    return cost
