@@ -1,5 +1,6 @@
 """The whole model: the engine's work, the study of it, and how the person is driving."""
 
+from functools import partial
 from typing import NamedTuple
 
 from vrviz.model.compiling import Compiling
@@ -9,6 +10,8 @@ from vrviz.model.study import Study
 from vrviz.model.table import Table
 from vrviz.model.targets import Area
 from vrviz.model.work import Work
+from vrviz_engine.progress import Progress, giving_way
+from vrviz_engine.session.history import Step
 
 #: Seconds after which work gets a small sign, and after which it gets its progress shown.
 SIGN, PATIENCE = 0.02, 0.4
@@ -73,6 +76,9 @@ class Model:
                 self.table, self.area = Table(self.study, self.jobs), Area.CONES
                 if before is not None and before.board.dataset is shown.board.dataset:
                     self.study.floor.as_map = before.floor.as_map
+                elif before is not None:
+                    steps = list(before.snapshot.acceptances)
+                    self.jobs.run(partial(_let_go, steps), lambda _: None)
             self.study.update(shown)
         for sequel in sequels:
             sequel()
@@ -86,3 +92,9 @@ class Model:
         self.work.close()
         self.jobs.close()
         self._compiling.close()
+
+
+def _let_go(steps: list[Step], _: Progress) -> None:
+    """Newest first, since each holds its parent: freed all at once, they would hold a frame."""
+    for _step in giving_way(range(len(steps))):
+        steps.pop()
