@@ -63,7 +63,8 @@ def looking(app: App) -> Deeds:
     while app.study.cone is None:  # A small dense input may be covered already.
         app.press("back")
     yield from pressing(app, "rules")
-    yield "bars by lift", lambda: setattr(app.study.charts, "height", "lift")
+    if any(chart.bars for chart in app.study.charts.shown):
+        yield "bars by lift", lambda: setattr(app.study.charts, "height", "lift")
     yield "the basis", lambda: setattr(app.study.charts, "show_basis", True)
     yield from pressing(app, "clear magnify reduce")
     yield "lay the labels out anew", press(app, "panels")

@@ -153,6 +153,8 @@ def test_ranking_is_by_a_figure_then_by_count_and_else_keeps_the_order(name):
     expected = sorted(rules, key=lambda rule: (-getattr(rule, name), -rule.count))
     assert list(rules.ranked(name)) == expected != list(rules)
     assert not len(rules.take(slice(0)).ranked(name))
+    for most in 0, 1, 7, len(rules) + 1:
+        assert list(rules.best(name, most)) == expected[:most]
 
 
 def test_breakers_and_the_measure_of_both_sides():

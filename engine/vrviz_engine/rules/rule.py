@@ -149,6 +149,14 @@ class Rules:
         by_count = descending(self.counts[:, 0])
         return self.take(by_count[descending(ranks[by_count])])
 
+    def best(self, name: str, most: int) -> Rules:
+        """The start of `ranked`, without sorting the rest."""
+        near = self
+        if 0 < most < len(self):
+            values = self.figure(name)
+            near = self.take(np.flatnonzero(~(values < np.partition(values, -most)[-most])))
+        return near.ranked(name).take(slice(most))
+
     def figure(self, name: str) -> Floats:
         """One of `FIGURES`, for every rule."""
         if name not in FIGURES:

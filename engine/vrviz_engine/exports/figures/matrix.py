@@ -90,7 +90,7 @@ def _strongest(rules: Rules) -> list[Rule]:
     """Fill rows and columns in order of leverage, and keep each rule that falls within them."""
     rows: set[Side] = set()
     columns: set[Side] = set()
-    ranked = list(rules.ranked("leverage").take(slice(_CONSIDERED)))
+    ranked = list(rules.best("leverage", _CONSIDERED))
     # Single conclusions recur from rule to rule, and so fill a matrix; the rest of an intent
     # would be a column with one dot.
     singles = [rule for rule in ranked if len(rule.conclusion) == 1]

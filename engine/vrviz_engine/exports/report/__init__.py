@@ -67,21 +67,25 @@ def write_report(
             drawn.append((about, b64encode(svg.getvalue()).decode()))
         return drawn
 
-    def section(listing: Listing[Any], drawn: list[tuple[str, str]], remark: str = "") -> Section:
+    def section(
+        listing: Listing[Any], drawn: list[tuple[str, str]], remark: str = "", total: int = 0
+    ) -> Section:
+        """`total` counts the rows, if `listing` is only their start."""
         results.progress.report(f"Writing {listing.title}")
-        if len(listing) > ROWS:
-            remark += f" The first {ROWS:,} of {len(listing):,} are here; a table export has all."
+        if (total := total or len(listing)) > ROWS:
+            remark += f" The first {ROWS:,} of {total:,} are here; a table export has all."
         return Section(listing.title, drawn, _table(listing[:ROWS], supports), remark)
 
-    rules = results.rules(wanted).ranked("leverage")
+    rules = results.rules(wanted)
     partial = " Some intents have too many premises to try them all." * rules.cut
     sections = [
         Section("overview", figures("blocks", "coverage")),
         section(results.concepts(), figures("diagram")),
         section(
-            rule_listing(results.context.attributes, rules),
+            rule_listing(results.context.attributes, rules.best("leverage", ROWS)),
             figures(rules),
             "By leverage: how much more often the two sides meet than by chance." + partial,
+            len(rules),
         ),
     ]
     totals = {"concepts": len(results.members), "rules": len(rules)}
