@@ -16,6 +16,8 @@ DATA = Path(__file__).parents[2] / "shared" / "data"
 YARDSTICK_THEN = 0.31
 #: With `--cpu`, time is that of all threads, which is steadier on a busy machine.
 CPU = "--cpu" in sys.argv or "VRVIZ_BENCHMARK_CPU" in os.environ
+#: With `--millions N`, a script runs only its largest input, at that size.
+MILLIONS = int(sys.argv[sys.argv.index("--millions") + 1]) if "--millions" in sys.argv else 0
 clock = time.process_time if CPU else time.perf_counter
 
 

@@ -7,7 +7,18 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from common import DATA, Report, clock, peak_megabytes, pyfim_count, scaled, table, timed, yardstick
+from common import (
+    DATA,
+    MILLIONS,
+    Report,
+    clock,
+    peak_megabytes,
+    pyfim_count,
+    scaled,
+    table,
+    timed,
+    yardstick,
+)
 from reading import write_baskets
 
 from vrviz_engine.concepts.ground import ConceptGround
@@ -149,26 +160,28 @@ def rules(report: Report) -> None:
         report.seconds(f"{short(name)}: all {count:,}", seconds)
 
 
-def million() -> tuple[float, int, float]:
+def baskets(millions: int) -> tuple[float, int, float]:
     """In a process of its own, like `retail`."""
     prepare()
     with tempfile.TemporaryDirectory() as folder:
-        write_baskets(path := Path(folder, "million.dat"))
+        write_baskets(path := Path(folder, "million.dat"), millions)
         context = read(path).context
     seconds, count = timed(lambda: len(cover(context, Settings()).snapshot().members()), 1)
     return seconds, count, peak_megabytes()
 
 
 def large(report: Report) -> None:
-    report.section("A million baskets, ten million crosses")
+    millions = MILLIONS or 1
+    report.section(f"{millions} million baskets, {10 * millions} million crosses")
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        seconds, count, megabytes = pool.apply(million)
+        seconds, count, megabytes = pool.apply(baskets, [millions])
     report.seconds(f"whole cover: {count:,} concepts", seconds)
     report.row("memory with reading", f"{megabytes:,.0f} MB")
 
 
 if __name__ == "__main__":
     results = Report()
-    for part in optcover, history, grecond, minimum, lattice, rules, large:
+    parts = optcover, history, grecond, minimum, lattice, rules, large
+    for part in [large] if MILLIONS else parts:
         part(results)
     results.close()

@@ -21,13 +21,13 @@ PUBLIC = {
 }
 
 
-def write_baskets(path: Path) -> None:
+def write_baskets(path: Path, millions: int = 1) -> None:
     """Baskets of distinct items, some far commoner than others: numbers, or names in a CSV."""
     rng = np.random.default_rng(0)
     stem, separator = ("item ", ",") if path.suffix == ".csv" else ("", " ")
     names = np.array([f"{stem}{number}" for number in range(ITEMS)], object)
     with path.open("w") as file:
-        for _ in range(100):
+        for _ in range(100 * millions):
             ranks = (rng.random((BASKETS // 100, SIZE)) ** 3 * ITEMS / SIZE).astype(int)
             rows = names[ranks * SIZE + np.arange(SIZE)]
             file.writelines(separator.join(row) + "\n" for row in rng.permuted(rows, axis=1))

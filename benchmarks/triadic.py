@@ -6,7 +6,7 @@ Usage: python benchmarks/triadic.py [--cpu]
 from functools import partial
 
 import numpy as np
-from common import DATA, Report, duration, peak_megabytes, scaled, table, timed
+from common import DATA, MILLIONS, Report, duration, peak_megabytes, scaled, table, timed
 from sweep.inputs import crosses
 from sweep.rivals import plain_python
 
@@ -48,9 +48,10 @@ def dense_triclusters(context: TriadicContext) -> int:
 
 def millions(report: Report) -> None:
     """Runs first, while the peak of memory is still its own."""
-    for count, repeats in (1_000_000, 3), (10_000_000, 1):
+    for scale in [MILLIONS] if MILLIONS else [1, 10]:
+        count, repeats = scale * 1_000_000, 3 if scale == 1 else 1
         report.section(f"20 × 20 × {count * 2 // 5:,}, {count:,} triples")
-        context, scale = random_triples(count * 2 // 5, count), count // 1_000_000
+        context = random_triples(count * 2 // 5, count)
         seconds, clusters = timed(partial(triclusters, context), repeats)
         report.seconds(f"{len(clusters):,} triclusters, with densities", seconds, 10 * scale)
         report.at_most("peak memory", peak_megabytes(), 1024 * min(scale, 8), "MB")
@@ -153,6 +154,6 @@ def tables(report: Report) -> None:
 
 if __name__ == "__main__":
     results = Report()
-    for part in (millions, skewed, rivals, lastfm, tables):
+    for part in [millions] if MILLIONS else [millions, skewed, rivals, lastfm, tables]:
         part(results)
     results.close()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import repeat
 from typing import Any
 
@@ -17,6 +17,7 @@ from vrviz_engine.exports.decisions import VERDICTS
 from vrviz_engine.exports.listing import Listing
 from vrviz_engine.exports.records import Advice, JudgedCluster, NamedCluster, Suggestion
 from vrviz_engine.exports.results import Results
+from vrviz_engine.exports.sheets import SHARED
 from vrviz_engine.progress import Progress
 from vrviz_engine.readers.names import plural
 from vrviz_engine.session.boxes import Box
@@ -68,7 +69,9 @@ class Found:
         clusters, names = self.clusters, self._names
 
         def namer(axis: int) -> Callable[[int], list[str]]:
-            return cache(lambda number: names[axis][clusters.pools[axis][number]].tolist())
+            return lru_cache(SHARED)(
+                lambda number: names[axis][clusters.pools[axis][number]].tolist()
+            )
 
         namers = list(map(namer, range(len(names))))
         for some in _batches(places):

@@ -22,6 +22,8 @@ EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 _EXCEL_CELL = 32_767
 #: Cells whose spelling is remembered, as names come again and again.
 _REMEMBERED = 1 << 17
+#: Shared sets that are remembered. Freeing more at the end would hold a frame of the viewer.
+SHARED = 1 << 14
 #: What a spreadsheet would run, unless it is a plain number; also behind the guarding quote.
 _FORMULA = re.compile(r"'*(?![-+][0-9]+(\.[0-9]+)?\Z)(\s*[-=+@＝＋－＠]|[\t\r])")
 
@@ -56,6 +58,8 @@ class Sheet:
 
         def recall(names: list[str]) -> Cell:
             if id(names) not in known:
+                if len(known) > SHARED:
+                    known.clear()
                 known[id(names)] = spell(names), names
             return known[id(names)][0]
 
