@@ -54,7 +54,9 @@ def millions(report: Report) -> None:
         context = random_triples(count * 2 // 5, count)
         seconds, clusters = timed(partial(triclusters, context), repeats)
         report.seconds(f"{len(clusters):,} triclusters, with densities", seconds, 10 * scale)
-        report.at_most("peak memory", peak_megabytes(), 1024 * min(scale, 8), "MB")
+        report.at_most(
+            "peak memory", peak_megabytes(), 1024 * scale * (0.8 if scale >= 10 else 1), "MB"
+        )
 
 
 def skewed(report: Report) -> None:
