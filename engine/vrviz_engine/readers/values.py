@@ -34,7 +34,7 @@ MISSING = frozenset(
 # Among numbers and marks these cannot be values either.
 _GAPS = {token.lower() for token in MISSING} | _DASHES | {"none", "n.a.", "..", "--"}
 
-_WHOLE = re.compile(r"([01])[.,]0+")
+_WHOLE = re.compile(r"([01])(?:[.,]0+)?(?:[eE][-+]?0+)?")
 _GROUPING = str.maketrans("", "", " '’\u202f")
 
 
