@@ -19,6 +19,7 @@ from vrviz_engine.exports.decisions import decision_listing
 from vrviz_engine.exports.figures import write_figure
 from vrviz_engine.exports.listing import Listing
 from vrviz_engine.exports.results import Results, rule_listing
+from vrviz_engine.progress import Progress
 from vrviz_engine.rules import RuleFilter, Rules
 from vrviz_engine.rules.rule import EVERY_RULE
 from vrviz_engine.settings import Settings
@@ -74,7 +75,9 @@ def write_report(
         results.progress.report(f"Writing {listing.title}")
         if (total := total or len(listing)) > ROWS:
             remark += f" The first {ROWS:,} of {total:,} are here; a table export has all."
-        return Section(listing.title, drawn, _table(listing[:ROWS], supports), remark)
+        return Section(
+            listing.title, drawn, _table(listing[:ROWS], supports, results.progress), remark
+        )
 
     rules = results.rules(wanted)
     partial = " Some intents have too many premises to try them all." * rules.cut
@@ -98,7 +101,7 @@ def write_report(
     stream.write(_render(results, sections, totals, _settings(results, wanted)).encode())
 
 
-def _table(listing: Listing[Any], supports: dict[str, int]) -> dict[str, Any]:
+def _table(listing: Listing[Any], supports: dict[str, int], progress: Progress) -> dict[str, Any]:
     """The columns that say anything. A set is its size and as many names as there is room for."""
     columns = [name for name in _SHOWN[listing.title].split() if name in listing.columns]
     most = max(NAMES // max(len(listing), 1), 20)
@@ -111,7 +114,10 @@ def _table(listing: Listing[Any], supports: dict[str, int]) -> dict[str, Any]:
             value = sorted(value, key=lambda attribute: supports.get(attribute, 0))
         return [len(value), *value[:most]]
 
-    rows = [[cell(name, row[name]) for name in columns] for row in listing.rows()]
+    rows = []
+    for row in listing.rows():
+        progress.check()
+        rows.append([cell(name, row[name]) for name in columns])
     used = [
         i
         for i in range(len(columns))
