@@ -1,6 +1,6 @@
 """Triclusters, triconcepts, the map and the recommender, against rivals and the viewer's limits.
 
-Usage: python benchmarks/triadic.py [--cpu]
+Usage: python benchmarks/triadic.py [--cpu] [--millions N]
 """
 
 from functools import partial
@@ -54,9 +54,7 @@ def millions(report: Report) -> None:
         context = random_triples(count * 2 // 5, count)
         seconds, clusters = timed(partial(triclusters, context), repeats)
         report.seconds(f"{len(clusters):,} triclusters, with densities", seconds, 10 * scale)
-        report.at_most(
-            "peak memory", peak_megabytes(), 1024 * scale * (0.8 if scale >= 10 else 1), "MB"
-        )
+        report.at_most("peak memory", peak_megabytes(), 1024 * min(scale, 8), "MB")
 
 
 def skewed(report: Report) -> None:
